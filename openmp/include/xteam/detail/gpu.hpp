@@ -1,0 +1,122 @@
+// The portability layer: all that the reduction core knows about a GPU. On the
+// host a wave and a team are one thread.
+
+#ifndef XTEAM_DETAIL_GPU_HPP
+#define XTEAM_DETAIL_GPU_HPP
+
+#include <stdint.h>
+
+#if defined(__NVPTX__) || defined(__AMDGPU__) || defined(__SPIRV__)
+#define XTEAM_ON_GPU 1
+#include <gpuintrin.h>
+#else
+#define XTEAM_ON_GPU 0
+#endif
+
+#if defined(__CUDA__) || defined(__HIP__)
+#define XTEAM_DEVICE __attribute__((device, always_inline)) inline
+#define XTEAM_SHARED __attribute__((shared))
+#elif XTEAM_ON_GPU
+#define XTEAM_DEVICE __attribute__((always_inline)) inline
+#define XTEAM_SHARED [[clang::loader_uninitialized]] __gpu_local
+#else
+#define XTEAM_DEVICE inline
+#define XTEAM_SHARED thread_local
+#endif
+
+namespace xteam::detail {
+
+using lane_mask = uint64_t;
+
+/// The unit in which values move between threads.
+using word [[gnu::may_alias]] = uint32_t;
+
+inline constexpr uint32_t max_lanes = 64;
+inline constexpr uint32_t max_team_size = 1024;
+
+/// The mask of lanes 0 to count - 1, for a count of 1 to 64.
+XTEAM_DEVICE lane_mask first_lanes(uint32_t count) {
+  return ~lane_mask{0} >> (max_lanes - count);
+}
+
+#if XTEAM_ON_GPU
+
+XTEAM_DEVICE uint32_t lane_count() { return __gpu_num_lanes(); }
+
+/// The value of lane `source`. All lanes of `mask`, which holds it, must call.
+XTEAM_DEVICE uint32_t shuffle_word(lane_mask mask, uint32_t value,
+                                   uint32_t source) {
+#ifdef __NVPTX__
+  // The portable call spends instructions on sources outside the mask.
+  return __nvvm_shfl_sync_idx_i32(static_cast<uint32_t>(mask), value, source,
+                                  lane_count() - 1);
+#else
+  return __gpu_shuffle_idx_u32(mask, source, value, lane_count());
+#endif
+}
+
+/// Waits for the lanes of `mask` and orders their memory accesses.
+XTEAM_DEVICE void sync_lanes(lane_mask mask) {
+#ifdef __NVPTX__
+  __gpu_sync_lane(mask);
+#else
+  __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_WVFRNT);
+  __gpu_sync_lane(mask);
+  __scoped_atomic_thread_fence(__ATOMIC_ACQUIRE, __MEMORY_SCOPE_WVFRNT);
+#endif
+}
+
+/// Waits for all threads of the team and orders their memory accesses.
+XTEAM_DEVICE void sync_team() {
+#ifdef __AMDGPU__
+  // The portable barrier fences only after the threads have met.
+  __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_WRKGRP);
+#endif
+  __gpu_sync_threads();
+}
+
+#else
+
+XTEAM_DEVICE uint32_t lane_count() { return 1; }
+XTEAM_DEVICE uint32_t shuffle_word(lane_mask, uint32_t value, uint32_t) {
+  return value;
+}
+XTEAM_DEVICE void sync_lanes(lane_mask) {}
+XTEAM_DEVICE void sync_team() {}
+
+#endif
+
+/// A thread's place among the threads that reduce together. With more than one
+/// member, rank 0 is the first lane of a wave and the others follow it.
+struct place {
+  uint32_t rank;
+  uint32_t size;
+};
+
+/// This thread's place in its team, which may have up to three dimensions.
+XTEAM_DEVICE place thread_in_team() {
+#if XTEAM_ON_GPU
+  const uint32_t x = __gpu_num_threads_x(), y = __gpu_num_threads_y();
+  return {__gpu_thread_id_x() +
+              x * (__gpu_thread_id_y() + y * __gpu_thread_id_z()),
+          x * y * __gpu_num_threads_z()};
+#else
+  return {0, 1};
+#endif
+}
+
+/// This team's place in the grid.
+XTEAM_DEVICE place team_in_grid() {
+#if XTEAM_ON_GPU
+  const uint32_t x = __gpu_num_blocks_x(), y = __gpu_num_blocks_y();
+  return {__gpu_block_id_x() +
+              x * (__gpu_block_id_y() + y * __gpu_block_id_z()),
+          x * y * __gpu_num_blocks_z()};
+#else
+  return {0, 1};
+#endif
+}
+
+} // namespace xteam::detail
+
+#endif
