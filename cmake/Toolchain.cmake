@@ -8,3 +8,10 @@ target_compile_options(XteamWarnings INTERFACE -Wall -Wextra)
 add_library(XteamLLVM INTERFACE)
 target_include_directories(XteamLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(XteamLLVM INTERFACE LLVM XteamWarnings)
+
+# LLVM's Support library, linked statically, for commands that must start
+# quickly and still run where LLVM is missing.
+add_library(XteamLLVMSupport INTERFACE)
+target_include_directories(XteamLLVMSupport SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(XteamLLVMSupport INTERFACE XteamWarnings
+  $<TARGET_FILE:LLVMSupport> $<TARGET_FILE:LLVMDemangle>)
