@@ -1,0 +1,2 @@
+xteam_add_lit_suite()
+add_subdirectory(unit)

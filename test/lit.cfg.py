@@ -1,0 +1,3 @@
+"""Tests of the passes, the drivers, the libraries and the simulator."""
+
+config.name = "test"
