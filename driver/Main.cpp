@@ -21,15 +21,15 @@ int main(int Argc, char **Argv) {
   if (is_contained(User, "--xteam-sim"))
     Command.push_back(Config + "sim.cfg");
   else if (const char *Rocm = getenv("ROCM_PATH"))
-    Command.insert(Command.end(),
-                   {"--start-no-unused-arguments",
-                    "--rocm-device-lib-path=" + std::string(Rocm) +
-                        "/lib/amdgcn/bitcode",
-                    "--end-no-unused-arguments"});
+    Command.insert(
+        Command.end(),
+        {"--start-no-unused-arguments",
+         "--rocm-device-lib-path=" + std::string(Rocm) + "/lib/amdgcn/bitcode",
+         "--end-no-unused-arguments"});
   llvm::erase(User, "--xteam-sim");
   llvm::erase(User, "--xteam-plain");
-  Command.push_back(Config + (is_contained(User, "-fopenmp") ? "xteam.cfg"
-                                                             : "plugin.cfg"));
+  Command.push_back(
+      Config + (is_contained(User, "-fopenmp") ? "xteam.cfg" : "plugin.cfg"));
   append_range(Command, User);
   return sys::ExecuteAndWait(Command[0], to_vector_of<StringRef>(Command));
 }
