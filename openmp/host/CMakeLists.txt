@@ -1,0 +1,20 @@
+# Static and hidden: each program or shared library carries its own copy.
+add_library(xteam-host STATIC
+  CudaDriver.cpp
+  Device.cpp
+  Launch.cpp
+  LaunchChoice.cpp
+  LaunchTable.cpp
+  PinnedResults.cpp
+  ScratchPool.cpp
+  Settings.cpp
+  Startup.cpp
+  TableSearch.cpp)
+set_target_properties(xteam-host PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+# It is on the path of every launch, so it is optimised in every build type.
+target_compile_options(xteam-host PRIVATE -O2 -fno-exceptions)
+target_include_directories(xteam-host PUBLIC .)
+target_link_libraries(xteam-host PUBLIC XteamAbi PRIVATE XteamWarnings)

@@ -1,0 +1,34 @@
+// The few things that only NVIDIA's driver can tell or do. The driver is used
+// if the process has loaded it; nothing here loads or starts it.
+
+#ifndef XTEAM_HOST_CUDADRIVER_H
+#define XTEAM_HOST_CUDADRIVER_H
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace xteam::host::cuda {
+
+struct PrimaryContext {
+  int Device = 0;
+  unsigned Flags = 0;
+  bool IsActive = false;
+};
+
+/// One for each device, in the driver's order.
+std::vector<PrimaryContext> primaryContexts();
+void setPrimaryContextFlags(int Device, unsigned Flags);
+
+struct DeviceFacts {
+  std::string Name;
+  uint32_t ComputeUnits = 0;
+};
+
+/// Looks up the device with this result of omp_get_uid_from_device.
+std::optional<DeviceFacts> findDevice(std::string_view Uid);
+
+} // namespace xteam::host::cuda
+
+#endif

@@ -1,0 +1,32 @@
+// What the library knows and keeps about each offload device.
+
+#ifndef XTEAM_HOST_DEVICE_H
+#define XTEAM_HOST_DEVICE_H
+
+#include "LaunchTable.h"
+#include "ScratchPool.h"
+
+namespace xteam::host {
+
+struct Device {
+  /// Takes a number as a launch gets it. Null for the host and for numbers
+  /// that name no device.
+  static Device *find(int64_t Number);
+
+  explicit Device(int Number);
+
+  int Number;
+  /// What a launch table calls this kind of device.
+  std::string Name;
+  uint32_t ComputeUnits = 0;
+  /// Maps make no copies: kernels work on the host's own variables.
+  bool SharesHostMemory = false;
+  std::optional<LaunchTable> Table;
+  /// The table's file, for the trace.
+  std::string TableOrigin;
+  ScratchPool Pool;
+};
+
+} // namespace xteam::host
+
+#endif

@@ -1,0 +1,171 @@
+#include "LaunchChoice.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace xteam::host {
+
+namespace {
+
+/// A team size that every kernel on every device can have.
+constexpr uint32_t PortableTeamSize = 256;
+constexpr uint32_t PortableTeamCount = 1024;
+/// The widest wave. Smaller teams leave lanes idle.
+constexpr uint32_t SmallestTeamSize = 64;
+/// Where the grid step costs as much as one team needs for the whole loop.
+constexpr uint64_t OneTeamBytes = 64 << 10;
+constexpr uint64_t OneTeamWork = 128 << 10;
+/// A larger accumulator is an array of bins, which each team clears and merges.
+constexpr uint32_t LargestRecordBytes = 256;
+constexpr uint32_t LargestSharedBinBytes = 32 << 10;
+
+} // namespace
+
+static uint64_t divideUp(uint64_t Value, uint64_t Divisor) {
+  return (Value / Divisor) + (Value % Divisor != 0 ? 1 : 0);
+}
+
+static uint64_t assumedTripCount(const LaunchRequest &Request) {
+  // Treating an empty loop as long wastes microseconds. The reverse would run
+  // a long loop on one team.
+  return Request.TripCount != 0 ? Request.TripCount : uint64_t{1} << 20U;
+}
+
+static uint64_t groupCount(const abi::KernelPlan &Plan, uint64_t TripCount) {
+  return divideUp(TripCount, std::max(Plan.GroupWidth, 1U));
+}
+
+/// More teams than this would have no iterations.
+static uint64_t busyTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
+                          uint32_t Threads) {
+  if (Plan.Shape == abi::LoopShape::Rows)
+    return TripCount;
+  return divideUp(groupCount(Plan, TripCount), Threads);
+}
+
+/// More teams than this would spend longer on their bins than on the loop.
+static uint64_t teamsWorthTheirBins(const abi::KernelPlan &Plan,
+                                    uint64_t TripCount) {
+  if (Plan.AccumulatorBytes <= LargestRecordBytes ||
+      Plan.Shape == abi::LoopShape::Rows)
+    return UINT64_MAX;
+  return divideUp(TripCount,
+                  std::min(Plan.AccumulatorBytes, LargestSharedBinBytes) / 4);
+}
+
+static uint32_t limitTeams(const abi::KernelPlan &Plan, uint64_t Teams) {
+  uint64_t Limit = MaxTeamScratchBytes / std::max(Plan.TeamBytes, 1U);
+  return std::max<uint64_t>(std::min(Teams, Limit), 1);
+}
+
+static uint32_t maxThreads(const abi::KernelPlan &Plan) {
+  return Plan.MaxThreads != 0 ? std::min(Plan.MaxThreads, MaxTeamSize)
+                              : PortableTeamSize;
+}
+
+static Strategy defaultStrategy(const abi::KernelPlan &Plan, uint32_t Teams) {
+  if (Plan.AccumulatorBytes == 0)
+    return Independent();
+  if (Teams == 1)
+    return OneTeam();
+  if (Plan.CanFinishAtomically && Plan.AccumulatorBytes > LargestRecordBytes)
+    return AtomicFinish();
+  return LastTeam();
+}
+
+/// Teams of the given size, at most MaxTeams of them.
+static LaunchShape spread(const abi::KernelPlan &Plan, uint64_t TripCount,
+                          uint32_t Threads, uint64_t MaxTeams) {
+  uint32_t Teams =
+      limitTeams(Plan, std::min({MaxTeams, busyTeams(Plan, TripCount, Threads),
+                                 teamsWorthTheirBins(Plan, TripCount)}));
+  return {defaultStrategy(Plan, Teams), Teams, Threads};
+}
+
+static bool suitsOneTeam(const abi::KernelPlan &Plan, uint64_t TripCount) {
+  return Plan.Shape != abi::LoopShape::Rows && Plan.AccumulatorBytes != 0 &&
+         TripCount <= OneTeamBytes / std::max(Plan.BytesPerIteration, 1U) &&
+         TripCount <= OneTeamWork / std::max(Plan.WorkPerIteration, 1U);
+}
+
+/// The last resort: as many threads as are sure to be resident at once.
+static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
+                               uint32_t FixedThreads, uint32_t ComputeUnits) {
+  uint32_t Largest = maxThreads(Plan);
+  if (FixedThreads == 0 && suitsOneTeam(Plan, TripCount)) {
+    uint32_t Wanted = std::bit_ceil(groupCount(Plan, TripCount));
+    return {OneTeam(), 1,
+            std::min(std::max(Wanted, SmallestTeamSize), Largest)};
+  }
+  uint32_t Threads =
+      FixedThreads != 0 ? FixedThreads : std::min(PortableTeamSize, Largest);
+  uint32_t TeamsPerUnit = std::min(MaxTeamSize / Threads, 32U);
+  return spread(Plan, TripCount, Threads,
+                uint64_t{ComputeUnits} * TeamsPerUnit);
+}
+
+/// Reads only those parts of the plan that are the same for every target.
+static LaunchShape reproducibleShape(const abi::KernelPlan &Plan,
+                                     uint64_t TripCount,
+                                     uint32_t FixedThreads) {
+  abi::KernelPlan Portable = Plan;
+  Portable.TeamBytes = Plan.AccumulatorBytes;
+  uint32_t Threads = FixedThreads != 0
+                         ? FixedThreads
+                         : std::min(PortableTeamSize, maxThreads(Plan));
+  return spread(Portable, TripCount, Threads, PortableTeamCount);
+}
+
+static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
+                                                uint64_t TripCount,
+                                                const TableRow &Row) {
+  for (LaunchShape Shape : Row.Candidates) {
+    if (!Shape.canRun(Plan) || Shape.Threads > maxThreads(Plan))
+      continue;
+    Shape.Teams = limitTeams(
+        Plan, std::min<uint64_t>(Shape.Teams,
+                                 busyTeams(Plan, TripCount, Shape.Threads)));
+    if (Shape.Teams == 1)
+      Shape.Finish = defaultStrategy(Plan, 1);
+    return Shape;
+  }
+  return std::nullopt;
+}
+
+LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
+                          const LaunchRequest &Request, uint32_t ComputeUnits,
+                          const LaunchTable *Table) {
+  uint64_t TripCount = assumedTripCount(Request);
+  // In a flat kernel each thread is a team of one, which meets any limit.
+  bool IsFlat = Plan.Shape == abi::LoopShape::Flat;
+  uint32_t Threads = IsFlat ? 0 : std::min(Request.Threads, maxThreads(Plan));
+
+  if (Request.Teams != 0) {
+    if (Threads == 0)
+      Threads = IsFlat ? 1 : std::min(PortableTeamSize, maxThreads(Plan));
+    return {{defaultStrategy(Plan, Request.Teams), Request.Teams, Threads}};
+  }
+  if (Request.Reproducible)
+    return {reproducibleShape(Plan, TripCount, Threads)};
+  if (Table && Threads == 0)
+    if (const TableRow *Row = Table->nearestRow(Plan, TripCount))
+      if (auto Shape = firstThatRuns(Plan, TripCount, *Row))
+        return {*Shape, Row};
+  return {shapeByRule(Plan, TripCount, Threads, ComputeUnits)};
+}
+
+LaunchShape choosePlainLaunch(const LaunchRequest &Request) {
+  LaunchShape Shape = {LastTeam(), Request.Teams, Request.Threads};
+  if (!Request.Reproducible)
+    return Shape;
+  // A generic kernel gets one more wave for its main thread. With this many
+  // workers the sum fits clang's limit on the team size for every target.
+  if (Shape.Threads == 0)
+    Shape.Threads = SmallestTeamSize;
+  if (Shape.Teams == 0)
+    Shape.Teams =
+        std::min<uint64_t>(assumedTripCount(Request), PortableTeamCount);
+  return Shape;
+}
+
+} // namespace xteam::host

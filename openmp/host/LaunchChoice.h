@@ -1,0 +1,40 @@
+// Chooses the strategy, team count and team size of a launch.
+
+#ifndef XTEAM_HOST_LAUNCHCHOICE_H
+#define XTEAM_HOST_LAUNCHCHOICE_H
+
+#include "LaunchTable.h"
+
+namespace xteam::host {
+
+struct LaunchRequest {
+  /// Zero for an empty loop, and also where the compiler does not know.
+  uint64_t TripCount = 0;
+  /// From the program's clauses or environment; zero leaves the choice open.
+  uint32_t Teams = 0;
+  uint32_t Threads = 0;
+  bool Reproducible = false;
+};
+
+struct LaunchChoice {
+  LaunchShape Shape;
+  /// The row that the shape came from, if any.
+  const TableRow *Row = nullptr;
+};
+
+/// The most team scratch that a launch takes unless the program fixes its team
+/// count.
+inline constexpr uint64_t MaxTeamScratchBytes = uint64_t{128} << 20U;
+
+/// For a rewritten kernel. Table may be null.
+LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
+                          const LaunchRequest &Request, uint32_t ComputeUnits,
+                          const LaunchTable *Table);
+
+/// For a kernel left as clang made it. A count of zero leaves the choice to
+/// libomptarget.
+LaunchShape choosePlainLaunch(const LaunchRequest &Request);
+
+} // namespace xteam::host
+
+#endif

@@ -1,0 +1,86 @@
+// The parts of libomptarget's interface that this library uses. LLVM's packages
+// install no header for them.
+
+#ifndef XTEAM_HOST_OFFLOADRUNTIME_H
+#define XTEAM_HOST_OFFLOADRUNTIME_H
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace xteam::host {
+
+enum MapType : int64_t {
+  MapTo = 0x1,
+  MapFrom = 0x2,
+  MapAlways = 0x4,
+  MapPointerAndObject = 0x10,
+  MapKernelArgument = 0x20,
+  MapReturnAddress = 0x40,
+  MapPrivate = 0x80,
+  MapLiteral = 0x100,
+  MapImplicit = 0x200,
+  MapClose = 0x400,
+  MapPresent = 0x1000,
+  MapHold = 0x2000,
+  MapAttach = 0x4000,
+};
+
+/// The position, plus one, of the entry that this one is a member of.
+inline uint32_t parentOrdinal(int64_t Type) {
+  return static_cast<uint64_t>(Type) >> 48U;
+}
+
+inline constexpr int64_t DefaultDevice = -1;
+/// The team count of a target region without a teams construct.
+inline constexpr int32_t NoTeamsConstruct = -1;
+inline constexpr uint64_t NoWaitFlag = 1;
+
+/// Version 3 of the record that the compiler passes to __tgt_target_kernel.
+struct KernelArguments {
+  uint32_t Version = 3;
+  uint32_t NumEntries = 0;
+  void **Bases = nullptr;
+  void **Begins = nullptr;
+  int64_t *Sizes = nullptr;
+  int64_t *Types = nullptr;
+  void **Names = nullptr;
+  void **Mappers = nullptr;
+  uint64_t TripCount = 0;
+  uint64_t Flags = 0;
+  std::array<uint32_t, 3> NumTeams = {};
+  std::array<uint32_t, 3> ThreadLimit = {};
+  uint32_t DynamicSharedBytes = 0;
+};
+
+} // namespace xteam::host
+
+#pragma GCC visibility push(default)
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+int __tgt_target_kernel(void *Location, int64_t Device, int32_t NumTeams,
+                        int32_t ThreadLimit, void *Region,
+                        xteam::host::KernelArguments *Arguments);
+void __tgt_target_data_begin_mapper(void *Location, int64_t Device,
+                                    int32_t NumEntries, void **Bases,
+                                    void **Begins, int64_t *Sizes,
+                                    int64_t *Types, void **Names,
+                                    void **Mappers);
+void __tgt_target_data_end_mapper(void *Location, int64_t Device,
+                                  int32_t NumEntries, void **Bases,
+                                  void **Begins, int64_t *Sizes, int64_t *Types,
+                                  void **Names, void **Mappers);
+int omp_get_default_device();
+int omp_get_num_devices();
+const char *omp_get_uid_from_device(int Device);
+int omp_target_is_present(const void *Address, int Device);
+void *omp_target_alloc(size_t Bytes, int Device);
+void omp_target_free(void *Address, int Device);
+void *omp_target_memset(void *Address, int Value, size_t Bytes, int Device);
+void *llvm_omp_target_alloc_host(size_t Bytes, int Device);
+void llvm_omp_target_free_host(void *Address, int Device);
+}
+// NOLINTEND(readability-identifier-naming)
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,36 @@
+// What the environment asks of the host library.
+
+#ifndef XTEAM_HOST_SETTINGS_H
+#define XTEAM_HOST_SETTINGS_H
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace xteam::host {
+
+struct Settings {
+  bool Trace = false;
+  bool Reproducible = false;
+  /// Sleep while a kernel runs, as libomptarget would.
+  bool BlockingWait = false;
+  /// Launch tables to try before the built-in ones, separated by colons.
+  std::string TablePaths;
+  /// OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT; zero if unset.
+  uint32_t NumTeams = 0;
+  uint32_t TeamsThreadLimit = 0;
+};
+
+/// Read once. A bad XTEAM_ value ends the program.
+const Settings &settings();
+
+/// A decimal number with nothing around it.
+std::optional<uint64_t> parseNumber(std::string_view Text);
+
+/// Prints the message and ends the program.
+[[noreturn]] void fail(const std::string &Message);
+
+} // namespace xteam::host
+
+#endif

@@ -1,0 +1,56 @@
+#include "TableSearch.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+namespace xteam::host {
+
+static void warn(const std::string &Place, const std::string &Message) {
+  std::fprintf(stderr, "xteam: warning: %s: %s; this table is not used\n",
+               Place.c_str(), Message.c_str());
+}
+
+static std::optional<std::string> readFile(const std::string &Path) {
+  constexpr size_t MaxBytes = size_t{4} << 20U;
+  std::string Text(MaxBytes + 1, '\0');
+  std::unique_ptr<FILE, int (*)(FILE *)> File(std::fopen(Path.c_str(), "rb"),
+                                              std::fclose);
+  if (File)
+    Text.resize(std::fread(Text.data(), 1, Text.size(), File.get()));
+  if (!File || std::ferror(File.get()))
+    warn("XTEAM_TABLE: " + Path, std::strerror(errno));
+  else if (Text.size() > MaxBytes)
+    warn("XTEAM_TABLE: " + Path, "larger than 4 MiB");
+  else
+    return Text;
+  return std::nullopt;
+}
+
+static std::optional<FoundTable> parseTable(std::string_view Text,
+                                            const std::string &Origin) {
+  std::variant<LaunchTable, TableError> Parsed = LaunchTable::parse(Text);
+  if (auto *Table = std::get_if<LaunchTable>(&Parsed))
+    return FoundTable{std::move(*Table), Origin};
+  const TableError &Error = *std::get_if<TableError>(&Parsed);
+  warn(Origin + ":" + std::to_string(Error.Line), Error.Message);
+  return std::nullopt;
+}
+
+std::optional<FoundTable> findTable(std::string_view DeviceName,
+                                    std::string_view Paths) {
+  while (!Paths.empty()) {
+    std::string Path(Paths.substr(0, Paths.find(':')));
+    Paths.remove_prefix(std::min(Path.size() + 1, Paths.size()));
+    if (Path.empty())
+      continue;
+    if (std::optional<std::string> Text = readFile(Path))
+      if (auto Found = parseTable(*Text, Path);
+          Found && Found->Table.deviceName() == DeviceName)
+        return Found;
+  }
+  return std::nullopt;
+}
+
+} // namespace xteam::host
