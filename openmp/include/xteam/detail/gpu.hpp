@@ -75,6 +75,16 @@ XTEAM_DEVICE void sync_team() {
   __gpu_sync_threads();
 }
 
+/// A fence of `order`, acquire or release, among all threads of the device.
+template <int order> XTEAM_DEVICE void fence_device() {
+#ifdef __NVPTX__
+  // Clang widens every scope to the system there, which costs a microsecond.
+  asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#else
+  __scoped_atomic_thread_fence(order, __MEMORY_SCOPE_DEVICE);
+#endif
+}
+
 #else
 
 XTEAM_DEVICE uint32_t lane_count() { return 1; }
@@ -83,6 +93,9 @@ XTEAM_DEVICE uint32_t shuffle_word(lane_mask, uint32_t value, uint32_t) {
 }
 XTEAM_DEVICE void sync_lanes(lane_mask) {}
 XTEAM_DEVICE void sync_team() {}
+template <int order> XTEAM_DEVICE void fence_device() {
+  __atomic_thread_fence(order);
+}
 
 #endif
 

@@ -17,11 +17,11 @@ XTEAM_DEVICE bool arrive(uint32_t *arrived, uint32_t teams, place team) {
   uint32_t is_last = 0;
   if (team.rank == 0) {
     // Fences beside a relaxed add: NVPTX drops the order of an atomic itself.
-    __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_DEVICE);
+    fence_device<__ATOMIC_RELEASE>();
     is_last = __scoped_atomic_fetch_add(arrived, 1U, __ATOMIC_RELAXED,
                                         __MEMORY_SCOPE_DEVICE) == teams - 1;
     if (is_last) {
-      __scoped_atomic_thread_fence(__ATOMIC_ACQUIRE, __MEMORY_SCOPE_DEVICE);
+      fence_device<__ATOMIC_ACQUIRE>();
       __scoped_atomic_store_n(arrived, 0U, __ATOMIC_RELAXED,
                               __MEMORY_SCOPE_DEVICE);
     }
