@@ -12,7 +12,3 @@ add_custom_command(TARGET xteam-clang POST_BUILD
           "${PROJECT_BINARY_DIR}/bin/xteam-clang++"
   VERBATIM)
 
-# Until the host library exists.
-if(NOT EXISTS "${PROJECT_BINARY_DIR}/lib/libxteam-host.a")
-  file(WRITE "${PROJECT_BINARY_DIR}/lib/libxteam-host.a" "!<arch>\n")
-endif()

@@ -1,4 +1,6 @@
 add_library(XteamPass MODULE
+  FoldLanes.cpp
+  FoldLanesWidths.cpp
   Plugin.cpp
 )
 target_include_directories(XteamPass PRIVATE .)
