@@ -1,0 +1,96 @@
+// OpenMP's allocators, and those of C and C++. All draw on the device heap.
+
+#include "support/Device.h"
+#include "support/Heap.h"
+
+using namespace xteam::device;
+
+namespace {
+
+/// Stands just before the memory that the program gets.
+struct Header {
+  uint32_t Bytes;
+  /// From the start of the heap's block to the program's memory.
+  uint32_t Offset;
+  uint32_t BlockBytes;
+};
+
+Header &headerOf(void *Memory) { return static_cast<Header *>(Memory)[-1]; }
+
+/// The values of omp_allocator_handle_t are as wide as a pointer.
+using Allocator = void *;
+
+} // namespace
+
+extern "C" {
+
+void *omp_aligned_alloc(size_t Alignment, size_t Bytes, Allocator) {
+  const size_t Padding = Alignment > HeapAlignment ? Alignment : HeapAlignment;
+  size_t BlockBytes;
+  if (!Bytes || __builtin_add_overflow(Bytes, Padding, &BlockBytes))
+    return nullptr;
+  char *Block = static_cast<char *>(allocate(BlockBytes));
+  if (!Block)
+    return nullptr;
+  char *Memory = __builtin_align_up(Block + sizeof(Header), Padding);
+  headerOf(Memory) = {uint32_t(Bytes), uint32_t(Memory - Block),
+                      uint32_t(BlockBytes)};
+  return Memory;
+}
+
+void omp_free(void *Memory, Allocator) {
+  if (Memory)
+    release(static_cast<char *>(Memory) - headerOf(Memory).Offset,
+            headerOf(Memory).BlockBytes);
+}
+
+void *omp_alloc(size_t Bytes, Allocator From) {
+  return omp_aligned_alloc(1, Bytes, From);
+}
+
+void *omp_aligned_calloc(size_t Alignment, size_t Count, size_t Size,
+                         Allocator From) {
+  size_t Bytes;
+  if (__builtin_mul_overflow(Count, Size, &Bytes))
+    return nullptr;
+  void *Memory = omp_aligned_alloc(Alignment, Bytes, From);
+  return Memory ? __builtin_memset(Memory, 0, Bytes) : nullptr;
+}
+
+void *omp_calloc(size_t Count, size_t Size, Allocator From) {
+  return omp_aligned_calloc(1, Count, Size, From);
+}
+
+void *omp_realloc(void *Old, size_t Bytes, Allocator To, Allocator From) {
+  void *New = omp_alloc(Bytes, To);
+  if (New && Old)
+    __builtin_memcpy(New, Old, min<size_t>(Bytes, headerOf(Old).Bytes));
+  if (New || !Bytes)
+    omp_free(Old, From);
+  return New;
+}
+
+// The `allocate` directive and clause.
+
+void *__kmpc_aligned_alloc(int32_t, size_t Alignment, size_t Bytes,
+                           Allocator From) {
+  void *Memory = omp_aligned_alloc(Alignment, Bytes ? Bytes : 1, From);
+  if (!Memory)
+    fail("the device heap is full: a block may take 4 MiB, and blocks of like "
+         "size 32 MiB together");
+  return Memory;
+}
+void *__kmpc_alloc(int32_t Thread, size_t Bytes, Allocator From) {
+  return __kmpc_aligned_alloc(Thread, 1, Bytes, From);
+}
+void __kmpc_free(int32_t, void *Memory, Allocator From) {
+  omp_free(Memory, From);
+}
+
+#ifdef __AMDGPU__
+// NVIDIA's driver has its own.
+void *malloc(size_t Bytes) { return omp_alloc(Bytes, nullptr); }
+void free(void *Memory) { omp_free(Memory, nullptr); }
+#endif
+
+} // extern "C"

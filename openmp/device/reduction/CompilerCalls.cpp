@@ -1,0 +1,161 @@
+// The two reduction calls of clang and flang. They pass a list of pointers to a
+// thread's items, and helper functions that know the types.
+
+#include "support/State.h"
+#include "xteam/detail/grid.hpp"
+#include "xteam/detail/value.hpp"
+
+using namespace xteam::device;
+using namespace xteam::detail;
+
+namespace {
+
+using ShuffleHelper = void (*)(void *List, int16_t Lane, int16_t Offset,
+                               int16_t Algorithm);
+using GatherHelper = void (*)(void *List, int32_t Waves);
+using RecordHelper = void (*)(void *Records, int32_t Index, void *List);
+
+/// The shuffle helper hands its offset on to __kmpc_shuffle_*, so the offset
+/// carries the source lane and, above it, the number of lanes that call.
+constexpr int LaneCountShift = 8;
+
+/// With this algorithm, the shuffle helper combines if the lane is even.
+constexpr int16_t CombineIfEven = 2;
+
+struct ListAccumulator {
+  void *List;
+  ShuffleHelper Shuffle;
+  GatherHelper Gather;
+  void *Records = nullptr;
+  RecordHelper Store = nullptr, Load = nullptr, Combine = nullptr;
+
+  XTEAM_DEVICE void pull(pull_step Step) const {
+    const int Lanes = __builtin_popcountll(Step.mask);
+    Shuffle(List, !Step.combines, Lanes << LaneCountShift | Step.source(),
+            CombineIfEven);
+  }
+  XTEAM_DEVICE void gather(place, uint32_t Waves) const {
+    if (!__builtin_constant_p(lane_count()))
+      fail("this reduction was compiled for a fixed wave size, but the wave "
+           "size is chosen at run time");
+    Gather(List, Waves);
+  }
+  XTEAM_DEVICE void store(uint32_t Slot) const { Store(Records, Slot, List); }
+  XTEAM_DEVICE void load(uint32_t Slot) const { Load(Records, Slot, List); }
+  XTEAM_DEVICE void combine_with(uint32_t Slot) const {
+    Combine(Records, Slot, List);
+  }
+};
+
+/// Adds the value of a round to the tree over rounds. Slot `Base + H` keeps the
+/// finished subtree of height H, as a binary counter would.
+XTEAM_DEVICE void pushRound(const ListAccumulator &Items, uint32_t Base,
+                            uint32_t Round, bool IsLast) {
+  uint32_t Height = 0;
+  for (; IsLast ? Round >> Height : Round >> Height & 1; ++Height) {
+    if (!(Round >> Height & 1))
+      continue;
+    // The earlier teams belong on the left. Slot 0 is free between rounds.
+    Items.store(0);
+    Items.load(Base + Height);
+    Items.combine_with(0);
+  }
+  if (!IsLast)
+    Items.store(Base + Height);
+}
+
+/// The grid step for any number of teams and a fixed number of records: teams
+/// go in rounds, each of which is a subtree of the one tree. A team waits only
+/// for teams with lower numbers, which GPUs start first.
+XTEAM_DEVICE bool reduceInRounds(ListAccumulator &Items, place Team,
+                                 uint32_t Records) {
+  const uint32_t Teams = teamCount();
+  if (Teams == 1)
+    return Team.rank == 0;
+
+  // Half of the records are spare. They hold the subtrees, and make up for the
+  // helpers' padding, which the size of a record leaves out.
+  constexpr uint32_t MinRecords = 1024;
+  if (Records < MinRecords)
+    fail("-fopenmp-cuda-teams-reduction-recs-num must be at least 1024");
+  const uint32_t RoundSize = 1U << (30 - __builtin_clz(Records));
+  const uint32_t Round = teamNumber() / RoundSize;
+  const uint32_t Rest = Teams - Round * RoundSize;
+  const uint32_t Members = min(Rest, RoundSize);
+  auto &[Arrived, OpenRound] = launchEnvironment()->Counters;
+
+  if (Team.rank == 0) {
+    if (Round) {
+      while (loadRelaxed<DeviceScope>(&OpenRound) != Round)
+        pause();
+      acquireFence<DeviceScope>();
+    }
+    Items.store(teamNumber() % RoundSize);
+  }
+  if (!arrive(&Arrived, Members, Team))
+    return false;
+  reduce_slots(Items, Team, 0, Members);
+  // Thread 0 may now reuse the slots: every value it holds has been read.
+  if (Team.rank != 0)
+    return false;
+
+  const bool IsLast = Rest == Members;
+  pushRound(Items, RoundSize, Round, IsLast);
+  releaseFence<DeviceScope>();
+  storeRelaxed<DeviceScope>(&OpenRound, IsLast ? 0 : Round + 1);
+  return IsLast;
+}
+
+template <class T> XTEAM_DEVICE T shuffleAsAsked(T Value, int16_t Offset) {
+  return shuffle_value(first_lanes(Offset >> LaneCountShift), Value,
+                       Offset % (1 << LaneCountShift));
+}
+
+} // namespace
+
+XTEAM_INLINED int32_t __kmpc_shuffle_int32(int32_t Value, int16_t Offset,
+                                           int16_t) {
+  return shuffleAsAsked(Value, Offset);
+}
+
+XTEAM_INLINED int64_t __kmpc_shuffle_int64(int64_t Value, int16_t Offset,
+                                           int16_t) {
+  return shuffleAsAsked(Value, Offset);
+}
+
+XTEAM_INLINED void *__kmpc_reduction_get_fixed_buffer() {
+  return launchEnvironment()->Records;
+}
+
+/// Returns 1 in the thread that holds the result. All threads of the innermost
+/// parallel region must call.
+XTEAM_INLINED int32_t __kmpc_nvptx_parallel_reduce_nowait_v2(
+    Ident *, uint64_t, void *List, ShuffleHelper Shuffle, GatherHelper Gather) {
+  ListAccumulator Items{List, Shuffle, Gather};
+  const place Team = currentPlace();
+  reduce_team(Items, Team, Team.size);
+  return Team.rank == 0;
+}
+
+/// Returns 1 in the one thread of the grid that holds the result.
+XTEAM_INLINED int32_t __kmpc_nvptx_teams_reduce_nowait_v2(
+    Ident *, void *Records, uint32_t RecordCount, uint64_t, void *List,
+    ShuffleHelper Shuffle, GatherHelper Gather, RecordHelper Store,
+    RecordHelper, RecordHelper Load, RecordHelper Combine) {
+  ListAccumulator Items{List, Shuffle, Gather, Records, Store, Load, Combine};
+
+  // A kernel that was written as generic has one set of items for each team,
+  // even if OpenMPOpt has all threads run through its code.
+  place Team{0, 1};
+  if (!(executionMode() & GenericBit))
+    Team = {hardwareThread(), hardwareThreads()};
+  const bool TakesPart = Team.size > 1 || !isSpmd() || hardwareThread() == 0;
+
+  // In an SPMD kernel each thread has its own, which a parallel region without
+  // a reduction clause updates. The gather helper's barriers must span them.
+  currentTask() = TaskState::outermost(Team.size);
+  reduce_team(Items, Team, Team.size);
+  const bool HasResult = TakesPart && reduceInRounds(Items, Team, RecordCount);
+  currentTask() = TaskState::parted();
+  return HasResult;
+}
