@@ -25,6 +25,11 @@ int omp_get_num_devices() { return __omp_rtl_device_environment.Devices; }
 int omp_get_initial_device() { return __omp_rtl_device_environment.Devices; }
 int omp_get_device_num() { return __omp_rtl_device_environment.DeviceNumber; }
 
+/// For the host library's probe kernel.
+uint64_t __xteam_resident_waves() {
+  return __omp_rtl_device_environment.HardwareParallelism;
+}
+
 double omp_get_wtick() {
   // NVIDIA's clock counts nanoseconds, as does that of an unknown device.
   const uint64_t Rate = __omp_rtl_device_environment.TicksPerSecond;
