@@ -39,6 +39,8 @@ static std::vector<std::string> configurations(const Request &Asked,
     return Names;
   if (Asked.Wave64)
     Names.emplace_back("wave64-link");
+  if (!Asked.lastValue("-O"))
+    Names.emplace_back("default-level");
   if (Asked.Plain)
     Names.push_back(Folder + "plain");
   if (Asked.Simulate)

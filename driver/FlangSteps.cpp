@@ -17,6 +17,17 @@ static size_t valueIndex(ArrayRef<std::string> Command, StringRef Option) {
   return Index < Command.size() ? Index : 0;
 }
 
+static void adaptToNvidia(std::vector<std::string> &Command) {
+  llvm::replace(Command, std::string("-S"), std::string("-emit-llvm-bc"));
+  // The driver's choice without CUDA is too old for any current GPU.
+  llvm::replace(Command, std::string("+ptx42"), std::string("+ptx86"));
+  // flang cannot pass complex numbers to an NVPTX library function.
+  append_values(Command, "-mllvm", "--force-mlir-complex");
+  if (!is_contained(Command, "-nogpulib"))
+    if (std::optional<std::string> File = findMathsLibrary(Nvidia, {}))
+      append_values(Command, "-mllvm", "-xteam-libdevice=" + *File);
+}
+
 static Expected<int> runFrontEnd(std::vector<std::string> Command) {
   if (Error Problem = findCompiler("flang").moveInto(Command.front()))
     return Problem;
@@ -26,13 +37,14 @@ static Expected<int> runFrontEnd(std::vector<std::string> Command) {
 
   if (std::erase(Command, "-mwavefrontsize64") && IsAmd)
     append_values(Command, "-target-feature", "+wavefrontsize64");
-  if (IsAmd || IsNvidia)
+  if (IsAmd || IsNvidia) {
     Command.emplace_back("-flto=full");
-  if (IsNvidia) {
-    llvm::replace(Command, std::string("-S"), std::string("-emit-llvm-bc"));
-    // The driver's choice without CUDA is too old for any current GPU.
-    llvm::replace(Command, std::string("+ptx42"), std::string("+ptx86"));
+    // Otherwise complex division calls a library that no GPU has.
+    if (!is_contained(Command, "-complex-range=basic"))
+      Command.emplace_back("-complex-range=improved");
   }
+  if (IsNvidia)
+    adaptToNvidia(Command);
   return run(Command);
 }
 

@@ -1,7 +1,9 @@
 add_library(XteamPass MODULE
   FoldLanes.cpp
   FoldLanesWidths.cpp
+  KeepOnlyLines.cpp
   Plugin.cpp
+  flang/Passes.cpp
 )
 target_include_directories(XteamPass PRIVATE .)
 target_link_libraries(XteamPass PRIVATE XteamLLVM XteamAbi)

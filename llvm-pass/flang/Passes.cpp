@@ -1,0 +1,133 @@
+#include "flang/Passes.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+
+using namespace llvm;
+
+namespace xteam::flang {
+
+static cl::opt<std::string>
+    Libdevice("xteam-libdevice", cl::value_desc("file"),
+              cl::desc("Link this libdevice into flang's NVPTX code"));
+
+static bool isFlangDeviceCode(const Module &M) {
+  const NamedMDNode *Producers = M.getNamedMetadata("llvm.ident");
+  return M.getTargetTriple().isGPU() && Producers &&
+         any_of(Producers->operands(), [](const MDNode *Producer) {
+           return cast<MDString>(Producer->getOperand(0))
+               ->getString()
+               .contains("flang version");
+         });
+}
+
+PreservedAnalyses MendDebugLocationsPass::run(Module &M,
+                                              ModuleAnalysisManager &) {
+  if (!isFlangDeviceCode(M))
+    return PreservedAnalyses::all();
+  for (Function &F : M) {
+    DISubprogram *Own = F.getSubprogram();
+    auto IsForeign = [&](const DebugLoc &Place) {
+      return Place && Place->getInlinedAtScope()->getSubprogram() != Own;
+    };
+    for (Instruction &I : instructions(F)) {
+      for (DbgRecord &Record : make_early_inc_range(I.getDbgRecordRange()))
+        if (IsForeign(Record.getDebugLoc()))
+          Record.eraseFromParent();
+      if (const DebugLoc &Place = I.getDebugLoc(); IsForeign(Place))
+        I.setDebugLoc(Own ? DILocation::get(M.getContext(), Place.getLine(),
+                                            Place.getCol(), Own)
+                          : nullptr);
+    }
+  }
+  return PreservedAnalyses::none();
+}
+
+/// libdevice's name for a maths intrinsic or C function; empty for others.
+static std::string libdeviceName(const Function &F) {
+  static constexpr StringLiteral Functions[] = {
+      "acos",  "acosh",  "asin", "asinh", "atan", "atan2", "atanh",  "cbrt",
+      "cos",   "cosh",   "erf",  "erfc",  "exp",  "exp10", "exp2",   "expm1",
+      "fmod",  "hypot",  "j0",   "j1",    "jn",   "ldexp", "lgamma", "log",
+      "log10", "log1p",  "log2", "pow",   "powi", "sin",   "sinh",   "tan",
+      "tanh",  "tgamma", "y0",   "y1",    "yn"};
+  const bool IsFloat = F.getReturnType()->isFloatTy();
+  if (!F.isDeclaration() || !(IsFloat || F.getReturnType()->isDoubleTy()) ||
+      any_of(F.args(), [](const Argument &Parameter) {
+        Type *Kind = Parameter.getType();
+        return !Kind->isFloatingPointTy() && !Kind->isIntegerTy(32);
+      }))
+    return "";
+  StringRef Name = F.getName();
+  if (Name.consume_front("llvm."))
+    Name = Name.split('.').first;
+  else if (IsFloat && !Name.consume_back("f"))
+    return "";
+  if (!is_contained(Functions, Name))
+    return "";
+  return ("__nv_" + Name + (IsFloat ? "f" : "")).str();
+}
+
+static void linkLibdevice(Module &M) {
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> Library =
+      getLazyIRFileModule(Libdevice, Problem, M.getContext());
+  if (!Library) {
+    M.getContext().emitError(Libdevice + ": " + Problem.getMessage());
+    return;
+  }
+  Library->setTargetTriple(M.getTargetTriple());
+  Library->setDataLayout(M.getDataLayout());
+  Linker::linkModules(M, std::move(Library), Linker::LinkOnlyNeeded,
+                      [](Module &Linked, const StringSet<> &Added) {
+                        internalizeModule(Linked, [&](const GlobalValue &G) {
+                          return !Added.contains(G.getName());
+                        });
+                      });
+}
+
+PreservedAnalyses UseLibdevicePass::run(Module &M, ModuleAnalysisManager &) {
+  if (!M.getTargetTriple().isNVPTX() || !isFlangDeviceCode(M))
+    return PreservedAnalyses::all();
+  bool Changed = false;
+  for (Function &F : make_early_inc_range(M))
+    if (const std::string Name = libdeviceName(F); !Name.empty()) {
+      F.replaceAllUsesWith(
+          M.getOrInsertFunction(Name, F.getFunctionType()).getCallee());
+      F.eraseFromParent();
+      Changed = true;
+    }
+  if (Changed && !Libdevice.empty())
+    linkLibdevice(M);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+PreservedAnalyses ReportRuntimeCallsPass::run(Module &M,
+                                              ModuleAnalysisManager &) {
+  if (!isFlangDeviceCode(M))
+    return PreservedAnalyses::all();
+  for (Function &F : M) {
+    if (!F.isDeclaration() || !F.getName().starts_with("_FortranA"))
+      continue;
+    for (User *Use : F.users())
+      if (auto *Call = dyn_cast<Instruction>(Use)) {
+        M.getContext().emitError(
+            "the device code in '" + Call->getFunction()->getName() +
+            "' needs " + F.getName() +
+            " from the Fortran runtime, which LLVM's packages lack for GPUs; "
+            "write the operation as a loop or an expression, or move it out "
+            "of the target region");
+        break;
+      }
+  }
+  return PreservedAnalyses::all();
+}
+
+} // namespace xteam::flang

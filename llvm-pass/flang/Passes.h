@@ -1,0 +1,31 @@
+// What flang 22 leaves undone in device code. Other modules are not touched.
+
+#ifndef XTEAM_FLANG_PASSES_H
+#define XTEAM_FLANG_PASSES_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace xteam::flang {
+
+/// Gives each instruction a debug location in its own function. flang leaves
+/// some of the kernel's in outlined regions, which stops the device link.
+struct MendDebugLocationsPass : llvm::PassInfoMixin<MendDebugLocationsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+/// Turns maths that the NVPTX back end cannot compile into calls to libdevice.
+struct UseLibdevicePass : llvm::PassInfoMixin<UseLibdevicePass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+/// Reports the calls to Fortran's runtime that are left in a linked image.
+struct ReportRuntimeCallsPass : llvm::PassInfoMixin<ReportRuntimeCallsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+} // namespace xteam::flang
+
+#endif
