@@ -31,7 +31,7 @@ set(passes "always-inline,function(sroa,early-cse,simplifycfg),globaldce")
 
 function(add_device_runtime triple)
   set(members)
-  foreach(source IN LISTS sources)
+  foreach(source IN LISTS sources ITEMS probe/ProbeKernel.cpp)
     string(REPLACE "/" "-" name "${source}")
     set(member "${CMAKE_CURRENT_BINARY_DIR}/${triple}/${name}.bc")
     add_custom_command(OUTPUT "${member}"
@@ -49,6 +49,13 @@ function(add_device_runtime triple)
 
   set(folder "${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/xteam/${triple}")
   file(MAKE_DIRECTORY "${folder}" "${CMAKE_CURRENT_BINARY_DIR}/${triple}")
+  # Nothing on the device refers to the probe, so it cannot be in the archive.
+  list(POP_BACK members probe)
+  add_custom_command(OUTPUT "${folder}/probe.bc"
+    COMMAND "${CMAKE_COMMAND}" -E copy "${probe}" "${folder}/probe.bc"
+    DEPENDS "${probe}"
+    VERBATIM)
+  list(APPEND archives "${folder}/probe.bc")
   add_custom_command(OUTPUT "${folder}/libompdevice.a"
     COMMAND "${CMAKE_COMMAND}" -E rm -f "${folder}/libompdevice.a"
     COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-ar" rcs "${folder}/libompdevice.a"

@@ -2,6 +2,7 @@
 add_library(xteam-host STATIC
   CudaDriver.cpp
   Device.cpp
+  DeviceProbe.cpp
   Launch.cpp
   LaunchChoice.cpp
   LaunchTable.cpp
@@ -9,12 +10,13 @@ add_library(xteam-host STATIC
   ScratchPool.cpp
   Settings.cpp
   Startup.cpp
-  TableSearch.cpp)
+  TableSearch.cpp
+  WaveSize.cpp)
 set_target_properties(xteam-host PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 # It is on the path of every launch, so it is optimised in every build type.
-target_compile_options(xteam-host PRIVATE -O2 -fno-exceptions)
-target_include_directories(xteam-host PUBLIC .)
+target_compile_options(xteam-host PRIVATE -O2)
+target_include_directories(xteam-host PUBLIC . PRIVATE ../include)
 target_link_libraries(xteam-host PUBLIC XteamAbi PRIVATE XteamWarnings)

@@ -56,16 +56,12 @@ static std::string uuidOf(int Device) {
   return Text;
 }
 
-std::optional<DeviceFacts> findDevice(std::string_view Uid) {
-  constexpr int MultiprocessorCount = 16;
-  for (int Device : devices()) {
-    std::array<char, 256> Name = {};
-    int Units = 0;
+std::optional<std::string> deviceName(std::string_view Uid) {
+  std::array<char, 256> Name = {};
+  for (int Device : devices())
     if (Uid.ends_with(uuidOf(Device)) &&
-        call("cuDeviceGetName", Name.data(), int{Name.size() - 1}, Device) &&
-        call("cuDeviceGetAttribute", &Units, MultiprocessorCount, Device))
-      return DeviceFacts{Name.data(), static_cast<uint32_t>(Units)};
-  }
+        call("cuDeviceGetName", Name.data(), int{Name.size() - 1}, Device))
+      return Name.data();
   return std::nullopt;
 }
 

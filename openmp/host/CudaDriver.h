@@ -4,7 +4,6 @@
 #ifndef XTEAM_HOST_CUDADRIVER_H
 #define XTEAM_HOST_CUDADRIVER_H
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,13 +20,8 @@ struct PrimaryContext {
 std::vector<PrimaryContext> primaryContexts();
 void setPrimaryContextFlags(int Device, unsigned Flags);
 
-struct DeviceFacts {
-  std::string Name;
-  uint32_t ComputeUnits = 0;
-};
-
-/// Looks up the device with this result of omp_get_uid_from_device.
-std::optional<DeviceFacts> findDevice(std::string_view Uid);
+/// The name of the device with this result of omp_get_uid_from_device.
+std::optional<std::string> deviceName(std::string_view Uid);
 
 } // namespace xteam::host::cuda
 

@@ -1,5 +1,6 @@
 #include "Device.h"
 #include "CudaDriver.h"
+#include "DeviceProbe.h"
 #include "OffloadRuntime.h"
 #include "Settings.h"
 #include "TableSearch.h"
@@ -17,32 +18,20 @@ std::mutex CreationLock;
 
 } // namespace
 
-/// libomptarget has no query for unified shared memory or for its own zero-copy
-/// mode, but a mapped variable shows both.
-static bool sharesHostMemory(int Number) {
-  char Variable = 0;
-  void *Begin = &Variable;
-  void *Base = Begin;
-  int64_t Size = sizeof(Variable);
-  int64_t Type = MapReturnAddress;
-  __tgt_target_data_begin_mapper(nullptr, Number, 1, &Base, &Begin, &Size,
-                                 &Type, nullptr, nullptr);
-  bool IsShared = Base == Begin;
-  Base = Begin;
-  __tgt_target_data_end_mapper(nullptr, Number, 1, &Base, &Begin, &Size, &Type,
-                               nullptr, nullptr);
-  return IsShared;
-}
-
 Device::Device(int Number)
     : Number(Number), SharesHostMemory(sharesHostMemory(Number)), Pool(Number) {
+  // Enough to exercise the grid step where the size is not known.
+  constexpr uint32_t AssumedThreads = 8 * MaxTeamSize;
+  abi::ProbeResult Probed = runProbeKernel(Number);
+  Lanes = Probed.Lanes;
+  ResidentThreads =
+      Probed.ResidentWaves != 0 ? Probed.ResidentWaves * Lanes : AssumedThreads;
+
   std::string_view Uid = omp_get_uid_from_device(Number);
-  Name = Uid.substr(0, Uid.find('-'));
-  ComputeUnits = 16;
-  if (std::optional<cuda::DeviceFacts> Facts = cuda::findDevice(Uid)) {
-    Name = Facts->Name;
-    ComputeUnits = Facts->ComputeUnits;
-  }
+  Name = cuda::deviceName(Uid).value_or(
+      std::string(Uid.substr(0, Uid.find('-'))) + " with " +
+      std::to_string(ResidentThreads) + " threads in waves of " +
+      std::to_string(Lanes));
   if (auto Found = findTable(Name, settings().TablePaths)) {
     Table = std::move(Found->Table);
     TableOrigin = std::move(Found->Origin);

@@ -18,7 +18,9 @@ struct Device {
   int Number;
   /// What a launch table calls this kind of device.
   std::string Name;
-  uint32_t ComputeUnits = 0;
+  uint32_t Lanes = 0;
+  /// How many threads all compute units together hold at once.
+  uint32_t ResidentThreads = 0;
   /// Maps make no copies: kernels work on the host's own variables.
   bool SharesHostMemory = false;
   std::optional<LaunchTable> Table;

@@ -44,7 +44,7 @@ static LaunchChoice choose(const abi::KernelPlan &Plan,
     return {choosePlainLaunch(Request)};
   if (ShapeOverride)
     return {ShapeOverride(Plan)};
-  return chooseLaunch(Plan, Request, Target.ComputeUnits,
+  return chooseLaunch(Plan, Request, Target.ResidentThreads,
                       Target.Table ? &*Target.Table : nullptr);
 }
 

@@ -10,6 +10,8 @@ namespace {
 /// A team size that every kernel on every device can have.
 constexpr uint32_t PortableTeamSize = 256;
 constexpr uint32_t PortableTeamCount = 1024;
+/// AMD devices count the threads of a grid in 32 bits.
+constexpr uint64_t MaxGridThreads = INT32_MAX;
 /// The widest wave. Smaller teams leave lanes idle.
 constexpr uint32_t SmallestTeamSize = 64;
 /// Where the grid step costs as much as one team needs for the whole loop.
@@ -35,12 +37,14 @@ static uint64_t groupCount(const abi::KernelPlan &Plan, uint64_t TripCount) {
   return divideUp(TripCount, std::max(Plan.GroupWidth, 1U));
 }
 
-/// More teams than this would have no iterations.
-static uint64_t busyTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
-                          uint32_t Threads) {
-  if (Plan.Shape == abi::LoopShape::Rows)
-    return TripCount;
-  return divideUp(groupCount(Plan, TripCount), Threads);
+uint32_t usefulTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
+                     uint32_t Threads, uint64_t Teams) {
+  uint64_t Busy = Plan.Shape == abi::LoopShape::Rows
+                      ? TripCount
+                      : divideUp(groupCount(Plan, TripCount), Threads);
+  uint64_t Affordable = MaxTeamScratchBytes / std::max(Plan.TeamBytes, 1U);
+  uint64_t Launchable = MaxGridThreads / Threads;
+  return std::max<uint64_t>(std::min({Teams, Busy, Affordable, Launchable}), 1);
 }
 
 /// More teams than this would spend longer on their bins than on the loop.
@@ -51,11 +55,6 @@ static uint64_t teamsWorthTheirBins(const abi::KernelPlan &Plan,
     return UINT64_MAX;
   return divideUp(TripCount,
                   std::min(Plan.AccumulatorBytes, LargestSharedBinBytes) / 4);
-}
-
-static uint32_t limitTeams(const abi::KernelPlan &Plan, uint64_t Teams) {
-  uint64_t Limit = MaxTeamScratchBytes / std::max(Plan.TeamBytes, 1U);
-  return std::max<uint64_t>(std::min(Teams, Limit), 1);
 }
 
 static uint32_t maxThreads(const abi::KernelPlan &Plan) {
@@ -77,8 +76,8 @@ static Strategy defaultStrategy(const abi::KernelPlan &Plan, uint32_t Teams) {
 static LaunchShape spread(const abi::KernelPlan &Plan, uint64_t TripCount,
                           uint32_t Threads, uint64_t MaxTeams) {
   uint32_t Teams =
-      limitTeams(Plan, std::min({MaxTeams, busyTeams(Plan, TripCount, Threads),
-                                 teamsWorthTheirBins(Plan, TripCount)}));
+      usefulTeams(Plan, TripCount, Threads,
+                  std::min(MaxTeams, teamsWorthTheirBins(Plan, TripCount)));
   return {defaultStrategy(Plan, Teams), Teams, Threads};
 }
 
@@ -88,9 +87,11 @@ static bool suitsOneTeam(const abi::KernelPlan &Plan, uint64_t TripCount) {
          TripCount <= OneTeamWork / std::max(Plan.WorkPerIteration, 1U);
 }
 
-/// The last resort: as many threads as are sure to be resident at once.
+/// The last resort. Half of a device's threads keep its memory busy, and are
+/// resident together even if each takes many registers.
 static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
-                               uint32_t FixedThreads, uint32_t ComputeUnits) {
+                               uint32_t FixedThreads,
+                               uint32_t ResidentThreads) {
   uint32_t Largest = maxThreads(Plan);
   if (FixedThreads == 0 && suitsOneTeam(Plan, TripCount)) {
     uint32_t Wanted = std::bit_ceil(groupCount(Plan, TripCount));
@@ -99,9 +100,9 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
   }
   uint32_t Threads =
       FixedThreads != 0 ? FixedThreads : std::min(PortableTeamSize, Largest);
-  uint32_t TeamsPerUnit = std::min(MaxTeamSize / Threads, 32U);
+  // A team smaller than a wave takes the room of a whole one.
   return spread(Plan, TripCount, Threads,
-                uint64_t{ComputeUnits} * TeamsPerUnit);
+                ResidentThreads / 2 / std::max(Threads, SmallestTeamSize));
 }
 
 /// Reads only those parts of the plan that are the same for every target.
@@ -122,9 +123,7 @@ static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
   for (LaunchShape Shape : Row.Candidates) {
     if (!Shape.canRun(Plan) || Shape.Threads > maxThreads(Plan))
       continue;
-    Shape.Teams = limitTeams(
-        Plan, std::min<uint64_t>(Shape.Teams,
-                                 busyTeams(Plan, TripCount, Shape.Threads)));
+    Shape.Teams = usefulTeams(Plan, TripCount, Shape.Threads, Shape.Teams);
     if (Shape.Teams == 1)
       Shape.Finish = defaultStrategy(Plan, 1);
     return Shape;
@@ -133,8 +132,8 @@ static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
 }
 
 LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
-                          const LaunchRequest &Request, uint32_t ComputeUnits,
-                          const LaunchTable *Table) {
+                          const LaunchRequest &Request,
+                          uint32_t ResidentThreads, const LaunchTable *Table) {
   uint64_t TripCount = assumedTripCount(Request);
   // In a flat kernel each thread is a team of one, which meets any limit.
   bool IsFlat = Plan.Shape == abi::LoopShape::Flat;
@@ -151,7 +150,7 @@ LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
     if (const TableRow *Row = Table->nearestRow(Plan, TripCount))
       if (auto Shape = firstThatRuns(Plan, TripCount, *Row))
         return {*Shape, Row};
-  return {shapeByRule(Plan, TripCount, Threads, ComputeUnits)};
+  return {shapeByRule(Plan, TripCount, Threads, ResidentThreads)};
 }
 
 LaunchShape choosePlainLaunch(const LaunchRequest &Request) {

@@ -26,10 +26,14 @@ struct LaunchChoice {
 /// count.
 inline constexpr uint64_t MaxTeamScratchBytes = uint64_t{128} << 20U;
 
+/// Teams, or fewer if some would have no iterations or not fit the limits.
+uint32_t usefulTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
+                     uint32_t Threads, uint64_t Teams);
+
 /// For a rewritten kernel. Table may be null.
 LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
-                          const LaunchRequest &Request, uint32_t ComputeUnits,
-                          const LaunchTable *Table);
+                          const LaunchRequest &Request,
+                          uint32_t ResidentThreads, const LaunchTable *Table);
 
 /// For a kernel left as clang made it. A count of zero leaves the choice to
 /// libomptarget.

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace xteam::host {
 
@@ -23,13 +22,17 @@ constexpr std::array<LoopKey, 4> LoopKeys = {{
     {"registers", &abi::KernelPlan::Registers, 0.5},
 }};
 
-/// In the order of abi::LoopShape.
-constexpr std::array<std::string_view, 4> ShapeNames = {"plain", "grid", "flat",
-                                                        "rows"};
+/// Measurements of a loop further away than this say little.
+constexpr float MaxLoopDistance = 4;
+
 constexpr std::string_view Magic = "xteam-launch-table";
 constexpr std::string_view FormatVersion = "1";
 
 } // namespace
+
+static bool hasRows(const abi::KernelPlan &Plan) {
+  return Plan.Shape == abi::LoopShape::Rows;
+}
 
 static float logOf(uint64_t Value) {
   return std::log2(static_cast<float>(std::max<uint64_t>(Value, 1)));
@@ -80,10 +83,8 @@ LaunchTable::Problem LaunchTable::readDevice(const Words &Line) {
 LaunchTable::Problem LaunchTable::readLoop(const Words &Line) {
   if (Line.size() != 2 + (2 * LoopKeys.size()))
     return "expected 'loop SHAPE bytes N work N accumulator N registers N'";
-  const auto *Shape =
-      std::find(ShapeNames.begin() + 1, ShapeNames.end(), Line[1]);
-  if (Shape == ShapeNames.end())
-    return "the shape " + quoted(Line[1]) + " is none of grid, flat and rows";
+  if (Line[1] != "grid" && Line[1] != "rows")
+    return "the shape " + quoted(Line[1]) + " is neither grid nor rows";
 
   abi::KernelPlan Plan = {};
   for (size_t I = 0; I < LoopKeys.size(); ++I) {
@@ -92,10 +93,8 @@ LaunchTable::Problem LaunchTable::readLoop(const Words &Line) {
       return "expected " + quoted(LoopKeys[I].Name) + " and a number";
     Plan.*LoopKeys[I].Field = *Value;
   }
-  Loops.push_back({static_cast<abi::LoopShape>(Shape - ShapeNames.begin()),
-                   Plan.AccumulatorBytes != 0,
-                   logKeysOf(Plan),
-                   {}});
+  Loops.push_back(
+      {Line[1] == "rows", Plan.AccumulatorBytes != 0, logKeysOf(Plan), {}});
   return std::nullopt;
 }
 
@@ -176,9 +175,9 @@ const TableRow *LaunchTable::nearestRow(const abi::KernelPlan &Plan,
                                         uint64_t TripCount) const {
   std::array<float, 4> Wanted = logKeysOf(Plan);
   const Loop *Nearest = nullptr;
-  float Shortest = std::numeric_limits<float>::infinity();
+  float Shortest = MaxLoopDistance;
   for (const Loop &Each : Loops) {
-    if (Each.Shape != Plan.Shape || Each.Rows.empty() ||
+    if (Each.HasRows != hasRows(Plan) || Each.Rows.empty() ||
         Each.HasReduction != (Plan.AccumulatorBytes != 0))
       continue;
     float Distance = 0;
@@ -206,8 +205,7 @@ std::string LaunchTable::formatHeader(std::string_view DeviceName) {
 }
 
 std::string LaunchTable::formatLoop(const abi::KernelPlan &Plan) {
-  std::string Line = "loop ";
-  Line += ShapeNames[static_cast<size_t>(Plan.Shape)];
+  std::string Line = hasRows(Plan) ? "loop rows" : "loop grid";
   for (const LoopKey &Key : LoopKeys)
     Line += " " + std::string(Key.Name) + " " + std::to_string(Plan.*Key.Field);
   return Line;

@@ -30,8 +30,8 @@ public:
   static std::variant<LaunchTable, TableError> parse(std::string_view Text);
 
   /// The row nearest to the trip count, under the loop nearest to the plan.
-  /// Loops of another shape never match, nor do those with a reduction match
-  /// those without.
+  /// Null if no loop is near, of those that agree with the plan on having rows
+  /// and on having a reduction.
   const TableRow *nearestRow(const abi::KernelPlan &Plan,
                              uint64_t TripCount) const;
 
@@ -48,7 +48,7 @@ private:
   using Problem = std::optional<std::string>;
 
   struct Loop {
-    abi::LoopShape Shape = abi::LoopShape::Grid;
+    bool HasRows = false;
     bool HasReduction = false;
     std::array<float, 4> LogKeys = {};
     std::vector<TableRow> Rows;

@@ -53,6 +53,21 @@ struct KernelArguments {
   uint32_t DynamicSharedBytes = 0;
 };
 
+/// Ties an address in the program to a symbol of its device images.
+struct OffloadEntry {
+  uint64_t Reserved = 0;
+  uint16_t Version = 1;
+  /// OpenMP, not CUDA or HIP.
+  uint16_t Kind = 1;
+  uint32_t Flags = 0;
+  void *Address = nullptr;
+  const char *Name = nullptr;
+  /// Zero for a kernel.
+  uint64_t Size = 0;
+  uint64_t Data = 0;
+  void *OtherAddress = nullptr;
+};
+
 } // namespace xteam::host
 
 #pragma GCC visibility push(default)

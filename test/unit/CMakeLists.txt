@@ -1,2 +1,6 @@
 configure_file(../lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+
+xteam_add_unit_test(HostTests
+  LaunchChoiceTests.cpp LaunchTableTests.cpp PinnedResultsTests.cpp)
+target_link_libraries(HostTests PRIVATE xteam-host)
