@@ -6,3 +6,4 @@ add_subdirectory(host)
 
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/include"
   "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+add_subdirectory(tune)
