@@ -30,8 +30,7 @@ static void fill(T *Array, long Count, Generator Value) {
 Inputs::Inputs(long Elements, long NumFloats, long HostElements) {
   // Covers the band of the sparse matrix and the unaligned loop's offset.
   constexpr long Padding = 4096;
-  auto Make = [&](auto Array, long Count, long PerElement,
-                              auto Value) {
+  auto Make = [&](auto Array, long Count, long PerElement, auto Value) {
     using T = std::remove_reference_t<decltype(*(Mapped.*Array))>;
     Count = std::max(Count, Elements * PerElement) + Padding;
     // Most of the host's pages stay untouched.
