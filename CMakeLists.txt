@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(Xteam VERSION 0.1.0 LANGUAGES C CXX)
+include(cmake/Defaults.cmake)
+project(Xteam VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Fast, repeatable OpenMP reductions on NVIDIA and AMD GPUs")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -17,6 +19,8 @@ add_subdirectory(openmp)
 add_subdirectory(llvm-pass)
 add_subdirectory(simulator)
 add_subdirectory(driver)
+
+include(cmake/Install.cmake)
 
 option(XTEAM_BUILD_TESTS "Build the tests and the check target" ON)
 if(XTEAM_BUILD_TESTS)

@@ -1,6 +1,11 @@
 # Finds LLVM and defines the flags that Xteam's own code is built with.
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(LLVM 22.1 QUIET CONFIG NO_DEFAULT_PATH PATHS "${XTEAM_LLVM}")
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "Xteam needs LLVM 22, and '${XTEAM_LLVM}' does not hold "
+    "it. On Debian 12, scripts/demo installs llvm-22-dev and all else. "
+    "Elsewhere, install LLVM 22 and set XTEAM_LLVM to its folder.")
+endif()
 
 add_library(XteamWarnings INTERFACE)
 target_compile_options(XteamWarnings INTERFACE -Wall -Wextra)

@@ -64,6 +64,7 @@ features = {
     "rocm": can_compile_for("gfx1100"),
     "flang": installed("flang"),
     "mpi": installed("mpirun") and installed("mpicxx"),
+    "dpkg": installed("dpkg-shlibdeps"),
     "gpu": bool(config.gpu_arch),
 }
 config.available_features.update(name for name in features if features[name])

@@ -1,0 +1,66 @@
+# find_package(Xteam) defines Xteam::OpenMP, for plain clang 22 and flang 22.
+# The flags are those of the configuration files in lib/xteam.
+
+set(XTEAM_OFFLOAD_ARCH "" CACHE STRING
+  "GPUs to build for, such as sm_90;gfx90a (default: those of this machine)")
+option(XTEAM_SIM "Run the device code on Xteam's simulator" OFF)
+
+if(TARGET Xteam::OpenMP)
+  return()
+endif()
+
+block(PROPAGATE Xteam_FOUND Xteam_NOT_FOUND_MESSAGE)
+  cmake_path(SET configs NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../../xteam")
+  set(names xteam)
+  if(XTEAM_SIM)
+    list(APPEND names sim)
+  endif()
+
+  set(compile_options)
+  set(link_options)
+  set(flags)
+  set(problem)
+  foreach(language C CXX Fortran)
+    if(NOT CMAKE_${language}_COMPILER_LOADED)
+      continue()
+    endif()
+    set(id "${CMAKE_${language}_COMPILER_ID}")
+    set(version "${CMAKE_${language}_COMPILER_VERSION}")
+    set(folder "${configs}")
+    if(language STREQUAL Fortran)
+      set(folder "${configs}/flang")
+    endif()
+    # A project may well leave a language that it does not offload from to
+    # another compiler.
+    if(NOT "${id} ${version}" MATCHES "^(Clang|LLVMFlang) 22\\.")
+      set(problem "the ${language} compiler is ${id} ${version}")
+      continue()
+    endif()
+    string(APPEND flags " ${CMAKE_${language}_FLAGS}")
+    foreach(name IN LISTS names)
+      set(option "--config=${folder}/${name}.cfg")
+      list(APPEND compile_options "$<$<COMPILE_LANGUAGE:${language}>:${option}>")
+      list(APPEND link_options "$<$<LINK_LANGUAGE:${language}>:${option}>")
+    endforeach()
+  endforeach()
+
+  if(NOT compile_options)
+    set(Xteam_FOUND FALSE)
+    set(Xteam_NOT_FOUND_MESSAGE "Xteam needs clang 22 or flang 22, but "
+      "${problem}. Configure with CC=clang-22 CXX=clang++-22.")
+    string(JOIN "" Xteam_NOT_FOUND_MESSAGE ${Xteam_NOT_FOUND_MESSAGE})
+  else()
+    set(targets ${XTEAM_OFFLOAD_ARCH})
+    if(NOT targets AND NOT flags MATCHES "--offload-arch=")
+      set(targets native)
+      if(XTEAM_SIM)
+        set(targets sm_90)
+      endif()
+    endif()
+    list(TRANSFORM targets PREPEND --offload-arch=)
+
+    add_library(Xteam::OpenMP INTERFACE IMPORTED)
+    target_compile_options(Xteam::OpenMP INTERFACE ${compile_options} ${targets})
+    target_link_options(Xteam::OpenMP INTERFACE ${link_options} ${targets})
+  endif()
+endblock()

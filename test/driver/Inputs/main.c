@@ -1,0 +1,3 @@
+long sumBelow(int Count);
+
+int main(void) { return sumBelow(1000) == 499500 ? 0 : 1; }
