@@ -1,9 +1,38 @@
 add_library(XteamPass MODULE
   FoldLanes.cpp
   FoldLanesWidths.cpp
+  InlineRuntime.cpp
   KeepOnlyLines.cpp
+  Launch.cpp
+  PlanAttribute.cpp
   Plugin.cpp
   flang/Passes.cpp
+  reduce/Reduce.cpp
+  reduce/recognise/Body.cpp
+  reduce/recognise/ClangLoops.cpp
+  reduce/recognise/FlangLoops.cpp
+  reduce/recognise/Recognise.cpp
+  reduce/recognise/Reductions.cpp
+  reduce/recognise/Variables.cpp
+  reduce/rewrite/Bins.cpp
+  reduce/rewrite/Divisions.cpp
+  reduce/rewrite/Histograms.cpp
+  reduce/rewrite/LoopBody.cpp
+  reduce/rewrite/Records.cpp
+  reduce/rewrite/Replace.cpp
+  reduce/rewrite/Results.cpp
+  reduce/rewrite/Rows.cpp
+  reduce/rewrite/Schedule.cpp
+  reduce/rewrite/SideEffects.cpp
+  reduce/rewrite/SmallArrays.cpp
+  reduce/rewrite/Streams.cpp
+  reduce/rewrite/Tiles.cpp
+  reduce/rewrite/Updates.cpp
+  reduce/support/Calls.cpp
+  reduce/support/Kernel.cpp
+  reduce/support/Markers.cpp
+  reduce/support/Memory.cpp
+  reduce/support/Simplify.cpp
 )
 target_include_directories(XteamPass PRIVATE .)
 target_link_libraries(XteamPass PRIVATE XteamLLVM XteamAbi)

@@ -1,13 +1,23 @@
 // Registers Xteam's passes by name and places them in the default pipelines.
 
 #include "FoldLanes.h"
+#include "InlineRuntime.h"
 #include "KeepOnlyLines.h"
+#include "Launch.h"
 #include "flang/Passes.h"
+#include "reduce/Reduce.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
+
+static cl::opt<bool>
+    Plain("xteam-plain",
+          cl::desc("Leave kernels and launches as the compiler made them"));
 
 static void registerFoldLanes(PassBuilder &Builder) {
   using xteam::FoldLanesPass;
@@ -63,10 +73,50 @@ static void registerKeepOnlyLines(PassBuilder &Builder) {
       });
 }
 
+static void registerReduce(PassBuilder &Builder) {
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &Passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == "xteam-reduce")
+          Passes.addPass(xteam::ReducePass());
+        else if (Name == "xteam-launch")
+          Passes.addPass(xteam::LaunchPass());
+        else
+          return false;
+        return true;
+      });
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        if (Plain)
+          return;
+        Passes.addPass(xteam::ReducePass());
+        Passes.addPass(xteam::LaunchPass());
+      });
+}
+
+static void registerInlineRuntime(PassBuilder &Builder) {
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [&Builder](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(xteam::InlineRuntimePass(
+            Builder.buildFunctionSimplificationPipeline(
+                OptimizationLevel::O3, ThinOrFullLTOPhase::FullLTOPostLink)));
+      });
+  // A link at -O0 has no inliner, and would call each combiner by pointer.
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel Level) {
+        if (Level != OptimizationLevel::O0)
+          return;
+        Passes.addPass(AlwaysInlinerPass());
+        Passes.addPass(GlobalDCEPass());
+      });
+}
+
 static void registerPasses(PassBuilder &Builder) {
   registerFlangPasses(Builder);
   registerFoldLanes(Builder);
   registerKeepOnlyLines(Builder);
+  registerReduce(Builder);
+  registerInlineRuntime(Builder);
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {

@@ -14,6 +14,10 @@ set(sources
   constructs/StaticLoops.cpp
   constructs/Synchronization.cpp
   constructs/Tasks.cpp
+  fused/IntegerBins.cpp
+  fused/Loops.cpp
+  fused/Records.cpp
+  fused/SumBins.cpp
   reduction/CompilerCalls.cpp
   reduction/EntryPoints.cpp
   support/Heap.cpp

@@ -1,0 +1,158 @@
+#include "Launch.h"
+
+#include "PlanAttribute.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Object/OffloadBinary.h"
+
+using namespace llvm;
+
+namespace xteam {
+namespace {
+
+/// Fields of an offload entry.
+constexpr unsigned AddressField = 4, NameField = 5;
+constexpr StringLiteral LaunchName = "__xteam_launch_kernel";
+
+struct DeviceKernel {
+  std::string Name;
+  std::optional<abi::KernelPlan> Plan;
+};
+
+/// By the name that clang gave them.
+using DeviceKernels = StringMap<DeviceKernel>;
+
+Error addKernels(const Module &Device, DeviceKernels &Kernels) {
+  for (const Function &F : Device) {
+    if (!F.hasKernelCallingConv())
+      continue;
+    const auto Plan = attachedPlan(F);
+    const StringRef Original = Plan && Plan->Shape != abi::LoopShape::Plain
+                                   ? originalName(F.getName())
+                                   : F.getName();
+    auto [Entry, IsNew] =
+        Kernels.try_emplace(Original, DeviceKernel{F.getName().str(), Plan});
+    DeviceKernel &Known = Entry->second;
+    if (Known.Name != F.getName())
+      return createStringError(
+          "the target region '" + Original +
+          "' differs so much between the offload targets that one launch "
+          "cannot serve them all; build for one --offload-arch at a time, or "
+          "use --xteam-plain");
+    if (Plan && Known.Plan)
+      Known.Plan->MaxThreads =
+          std::min(Known.Plan->MaxThreads, Plan->MaxThreads);
+  }
+  return Error::success();
+}
+
+Error readEmbeddedKernels(const Module &Host, DeviceKernels &Kernels) {
+  SmallVector<object::OffloadFile> Images;
+  for (const GlobalVariable &Global : Host.globals())
+    if (Global.getSection() == ".llvm.offloading")
+      if (const auto *Data =
+              dyn_cast<ConstantDataArray>(Global.getInitializer()))
+        if (Error Failure = object::extractOffloadBinaries(
+                MemoryBufferRef(Data->getRawDataValues(), ""), Images))
+          return Failure;
+  for (const object::OffloadFile &Image : Images) {
+    if (identify_magic(Image.getBinary()->getImage()) != file_magic::bitcode)
+      continue;
+    LLVMContext Context;
+    auto Device = getLazyBitcodeModule(
+        MemoryBufferRef(Image.getBinary()->getImage(), ""), Context);
+    if (!Device)
+      return Device.takeError();
+    if (Error Failure = addKernels(**Device, Kernels))
+      return Failure;
+  }
+  return Error::success();
+}
+
+GlobalVariable *createConstant(Module &M, Constant *Value, const Twine &Name) {
+  return new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
+                            GlobalValue::PrivateLinkage, Value, Name);
+}
+
+void redirectLaunches(GlobalVariable &Region, const abi::KernelPlan &Plan,
+                      StringRef KernelName) {
+  Module &M = *Region.getParent();
+  const ArrayRef Words(reinterpret_cast<const uint32_t *>(&Plan),
+                       sizeof(Plan) / sizeof(uint32_t));
+  Value *const Added[] = {
+      createConstant(M, ConstantDataArray::get(M.getContext(), Words),
+                     "xteam.plan"),
+      createConstant(M,
+                     ConstantDataArray::getString(M.getContext(), KernelName),
+                     "xteam.name")};
+  for (User *U : make_early_inc_range(Region.users())) {
+    auto *Launch = dyn_cast<CallInst>(U);
+    if (!Launch ||
+        Launch->getCalledOperand()->getName() != "__tgt_target_kernel") {
+      if (isa<Instruction>(U) && Plan.Shape != abi::LoopShape::Plain)
+        M.getContext().emitError("xteam: cannot find the launch of '" +
+                                 KernelName + "'; use --xteam-plain");
+      continue;
+    }
+    SmallVector<Value *> Args(Launch->args());
+    append_range(Args, Added);
+    const SmallVector<Type *> Types(
+        map_range(Args, [](Value *Arg) { return Arg->getType(); }));
+    Launch->replaceAllUsesWith(IRBuilder<>(Launch).CreateCall(
+        M.getOrInsertFunction(
+            LaunchName,
+            FunctionType::get(Launch->getType(), Types, /*isVarArg=*/false)),
+        Args));
+    Launch->eraseFromParent();
+  }
+}
+
+/// The entry and its region are weak, so they take the kernel's new name too.
+void renameEntry(GlobalVariable &Entry, GlobalVariable &Region,
+                 StringRef KernelName) {
+  Constant *Fields = Entry.getInitializer();
+  auto *OldName = cast<GlobalVariable>(Fields->getAggregateElement(NameField));
+  OldName->replaceInitializer(
+      ConstantDataArray::getString(Entry.getContext(), KernelName));
+  Entry.setName(".offloading.entry." + KernelName);
+  Region.setName("." + KernelName + ".region_id");
+}
+
+} // namespace
+
+PreservedAnalyses LaunchPass::run(Module &M, ModuleAnalysisManager &) {
+  DeviceKernels Kernels;
+  if (Error Failure = readEmbeddedKernels(M, Kernels)) {
+    M.getContext().emitError("xteam: " + toString(std::move(Failure)));
+    return PreservedAnalyses::all();
+  }
+  if (Kernels.empty())
+    return PreservedAnalyses::all();
+
+  for (GlobalVariable &Entry : M.globals()) {
+    StringRef Name;
+    if (Entry.getSection() != "llvm_offload_entries" || Entry.isDeclaration() ||
+        !getConstantStringInfo(
+            Entry.getInitializer()->getAggregateElement(NameField), Name))
+      continue;
+    const auto Found = Kernels.find(Name);
+    auto *Region = dyn_cast<GlobalVariable>(
+        Entry.getInitializer()->getAggregateElement(AddressField));
+    if (Found == Kernels.end() || !Found->second.Plan || !Region)
+      continue;
+    // The pass may run again on its own output.
+    if (none_of(Region->users(), [](const User *U) {
+          const auto *Call = dyn_cast<CallInst>(U);
+          return Call && Call->getCalledOperand()->getName() == LaunchName;
+        }))
+      redirectLaunches(*Region, *Found->second.Plan, Found->first());
+    if (Found->second.Name != Name)
+      renameEntry(Entry, *Region, Found->second.Name);
+  }
+  return PreservedAnalyses::none();
+}
+
+} // namespace xteam

@@ -1,0 +1,118 @@
+// Iterations may move to other threads only where the program cannot tell. It
+// can tell by asking who runs them, or by relying on the order within a chunk.
+
+#include "Recognise.h"
+
+#include "reduce/support/Calls.h"
+#include "reduce/support/Memory.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+using namespace llvm;
+
+namespace xteam {
+
+static bool usesTeamMemory(const Instruction &I) {
+  return any_of(I.operands(), [](const Value *Operand) {
+    if (!Operand->getType()->isPointerTy())
+      return false;
+    const auto *Global = dyn_cast<GlobalVariable>(getUnderlyingObject(Operand));
+    // AMD's has the same number.
+    return Global && Global->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
+  });
+}
+
+static std::string describe(const Instruction &I) {
+  if (!isa<CallBase>(I) || usesTeamMemory(I))
+    return "uses team-local memory";
+  const StringRef Name = calleeName(I);
+  return Name.empty() ? "makes an indirect call or holds assembly"
+                      : "calls '" + demangle(Name) + "'";
+}
+
+/// Only a grid loop with the default schedules can keep clang's mapping.
+static Error checkObserver(const Kernel &K, const Instruction &I, CallKind Kind,
+                           const Region *Within, const Directives &Found) {
+  const std::string Observer =
+      "it " + describe(I) + ", which may tell one thread from another, ";
+  if (K.Plan.Shape != abi::LoopShape::Grid)
+    return refuse(Observer + "in a plain 'distribute' loop; define what it "
+                             "calls in this file, or use 'distribute parallel "
+                             "for'");
+  if (Found.HasChunks || Found.HasOwnSchedule)
+    return refuse(Observer + "under a schedule of its own; remove the "
+                             "'schedule' and 'dist_schedule' clauses");
+  if (Kind == CallKind::ObservesTeam)
+    return Error::success();
+  if (!Within)
+    return refuse(Observer + "outside its loops; move that into a loop");
+  if (Within->ThreadLimit)
+    return refuse(Observer + "under 'num_threads' or 'if'; use 'thread_limit'");
+  return Error::success();
+}
+
+/// Whether an iteration leaves something, other than a reduction item, for the
+/// thread's next one.
+static bool carriesState(Function &F, const WorkLoop &Work, const LoopInfo &LI,
+                         const MemoryReach &Memory) {
+  const Loop *L = Work.loop(LI);
+  if (!L)
+    return false;
+  SmallPtrSet<const Value *, 8> Items;
+  for (const Reduction &R : findReductions(F))
+    for (unsigned I = 0; I < R.numItems(); ++I)
+      Items.insert(R.item(I));
+  for (BasicBlock *Block : L->blocks())
+    for (Instruction &I : *Block)
+      if (Memory.writtenBy(I) == Reach::Private &&
+          !Items.contains(objectOf(I.getOperand(isa<StoreInst>(I) ? 1 : 0))))
+        return true;
+  // A variable that the body only sets does not flow back into it.
+  return any_of(L->getHeader()->phis(), [&](const PHINode &Carried) {
+    return any_of(Carried.users(), [&](const User *U) {
+      return L->contains(cast<Instruction>(U));
+    });
+  });
+}
+
+Error checkBody(Kernel &K, const Directives &Found) {
+  const DominatorTree DT(K.F);
+  const LoopInfo LI(DT);
+  const MemoryReach Memory(K.F);
+  const SmallVector<WorkLoop> Loops = findLoops(K.F);
+  for (const Instruction &I : instructions(K.F)) {
+    if (!DT.isReachableFromEntry(I.getParent()))
+      continue;
+    const auto *Call = dyn_cast<CallBase>(&I);
+    CallKind Kind = Call ? classify(*Call) : CallKind::Computes;
+    if (Kind < CallKind::ObservesThread && usesTeamMemory(I))
+      Kind = CallKind::ObservesThread;
+    if (Kind >= CallKind::ObservesTeam) {
+      if (Error Refusal =
+              checkObserver(K, I, Kind, Found.regionOf(&I, DT), Found))
+        return Refusal;
+      K.Observer = describe(I);
+      K.NeedsRuntimeState |= Kind == CallKind::Unknown;
+    }
+    K.Writes |=
+        Memory.writtenBy(I) >= Reach::Shared &&
+        !calleeName(I).starts_with(RuntimePrefix) &&
+        any_of(Loops, [&](const WorkLoop &L) { return L.contains(&I, LI); });
+  }
+
+  if (K.Plan.Shape == abi::LoopShape::Rows &&
+      any_of(Found.Regions, [](const Region &R) { return R.ThreadLimit; }))
+    return refuse("an inner parallel region has a 'num_threads' or 'if' "
+                  "clause; remove it");
+  if (Found.HasChunks && (K.Writes || any_of(Loops, [&](const WorkLoop &L) {
+                            return carriesState(K.F, L, LI, Memory);
+                          })))
+    return refuse("its schedule has chunks, and an iteration may depend on the "
+                  "one before; remove the 'schedule' and 'dist_schedule' "
+                  "clauses");
+  return Error::success();
+}
+
+} // namespace xteam

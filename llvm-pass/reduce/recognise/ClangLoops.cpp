@@ -1,0 +1,268 @@
+// Recognises clang's worksharing loops, as they are before any optimisation:
+//
+//   init(&is_last, &lower, &upper, &stride)
+//   for (each chunk)                               // some schedules only
+//     for (index = lower; index <= upper; index += 1 or stride) body
+//
+// Without the call, the one chunk is the whole loop.
+
+#include "Recognise.h"
+
+#include "reduce/support/Calls.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Frontend/OpenMP/OMPConstants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using Schedule = omp::OMPScheduleType;
+
+namespace xteam {
+namespace {
+
+/// The call that starts a loop, static or dynamic.
+struct Start {
+  CallInst *Call;
+  Value *IsLast, *Lower, *Chunk;
+  /// The last index, or for a static loop where it is stored.
+  Value *Upper;
+  /// The call that fetches a dynamic loop's chunks.
+  CallInst *Fetch = nullptr;
+
+  Type *indexType() const { return Chunk->getType(); }
+  Schedule schedule() const {
+    const auto *Kind = dyn_cast<ConstantInt>(Call->getArgOperand(2));
+    return Kind ? static_cast<Schedule>(Kind->getZExtValue()) &
+                      ~Schedule::MonotonicityMask
+                : Schedule::None;
+  }
+};
+
+/// A loop that steps an index from a Start's lower bound.
+struct IndexLoop {
+  Value *Index;
+  BasicBlock *Preheader, *Header;
+  /// It steps by the runtime's stride, not by one.
+  bool Strides;
+  SmallVector<CallInst *> Regions;
+};
+
+Error unfamiliar() {
+  return refuse("its loop is not in the form that clang emits");
+}
+
+Start staticStart(CallInst *Call) {
+  return {Call, Call->getArgOperand(3), Call->getArgOperand(4),
+          Call->getArgOperand(8), Call->getArgOperand(5)};
+}
+
+bool isLoadOf(Value *V, Value *Slot) {
+  auto *Load = dyn_cast<LoadInst>(V);
+  return Load && Load->getPointerOperand()->stripPointerCasts() ==
+                     Slot->stripPointerCasts();
+}
+
+/// The variable that the lower bound is copied to.
+Value *findIndex(const Start &S, const DominatorTree &DT) {
+  for (Instruction &I : instructions(*S.Call->getFunction()))
+    if (auto *Copy = dyn_cast<StoreInst>(&I))
+      if (isLoadOf(Copy->getValueOperand(), S.Lower) &&
+          DT.dominates(S.Call, Copy))
+        return Copy->getPointerOperand();
+  return nullptr;
+}
+
+/// The one way out of `L` that does not end the program.
+BasicBlock *exitOf(const Loop &L) {
+  SmallVector<BasicBlock *> Exits;
+  L.getUniqueExitBlocks(Exits);
+  erase_if(Exits, [](BasicBlock *Exit) {
+    return isa<UnreachableInst>(Exit->getTerminator());
+  });
+  return Exits.size() == 1 && Exits.front()->phis().empty() ? Exits.front()
+                                                            : nullptr;
+}
+
+Error runOnce(Loop &L) {
+  BasicBlock *Exit = exitOf(L), *Latch = L.getLoopLatch();
+  if (!Exit || !Latch || !L.getHeader()->phis().empty())
+    return unfamiliar();
+  Latch->getTerminator()->replaceSuccessorWith(L.getHeader(), Exit);
+  Latch->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+  return Error::success();
+}
+
+/// Finds the loops of `S` (two with `simd if`) and makes their chunk loops run
+/// once. With `StridesAreChunks`, a loop that strides is a chunk loop too.
+Expected<SmallVector<IndexLoop>> takeWholeRange(const Start &S,
+                                                bool StridesAreChunks) {
+  Function &F = *S.Call->getFunction();
+  const DominatorTree DT(F);
+  const LoopInfo LI(DT);
+  const Loop *Around = LI.getLoopFor(S.Call->getParent());
+  Value *Index = findIndex(S, DT);
+  if (!Index)
+    return unfamiliar();
+
+  SmallVector<IndexLoop> Loops;
+  SmallSetVector<Loop *, 2> ChunkLoops;
+  for (Instruction &I : instructions(F)) {
+    Value *Old = nullptr, *Step = nullptr;
+    if (!match(&I, m_Store(m_Add(m_Value(Old), m_Value(Step)),
+                           m_Specific(Index))) ||
+        !isLoadOf(Old, Index) || !DT.dominates(S.Call, &I))
+      continue;
+    Loop *L = LI.getLoopFor(I.getParent());
+    if (!L || L == Around || !L->getLoopPredecessor() || !exitOf(*L))
+      return unfamiliar();
+    const auto *Test = dyn_cast<BranchInst>(L->getHeader()->getTerminator());
+    if (!Test || !Test->isConditional() || Test->getSuccessor(1) != exitOf(*L))
+      return unfamiliar();
+    IndexLoop &Found = Loops.emplace_back(
+        IndexLoop{Index, L->getLoopPredecessor(), L->getHeader(),
+                  !match(Step, m_One()), callsTo(F, "__kmpc_parallel_60")});
+    erase_if(Found.Regions, [&](CallInst *Open) { return !L->contains(Open); });
+    if (Found.Strides && StridesAreChunks)
+      ChunkLoops.insert(L);
+    else if (L->getParentLoop() != Around)
+      ChunkLoops.insert(L->getParentLoop());
+  }
+  if (Loops.empty())
+    return unfamiliar();
+  for (Loop *L : ChunkLoops)
+    if (Error Refusal = runOnce(*L))
+      return Refusal;
+  return Loops;
+}
+
+/// `IsLast` becomes true in the thread that runs the last iteration.
+void mark(const Start &S, const IndexLoop &L, Level Sharing, Value *ThreadLimit,
+          ArrayRef<Value *> IsLast) {
+  IRBuilder<> B(S.Call);
+  Value *Upper = S.Fetch ? S.Upper : B.CreateLoad(S.indexType(), S.Upper);
+  Value *Trips = B.CreateAdd(Upper, ConstantInt::get(S.indexType(), 1));
+  if (!calleeName(*S.Call).ends_with("u"))
+    Trips = B.CreateBinaryIntrinsic(Intrinsic::smax, Trips,
+                                    Constant::getNullValue(S.indexType()));
+  const WorkLoop Marked =
+      markLoop(L.Preheader, L.Header, Sharing,
+               B.CreateZExt(Trips, B.getInt64Ty()), S.indexType(), ThreadLimit);
+  BasicBlock *Body = L.Header->getTerminator()->getSuccessor(0);
+  B.SetInsertPoint(Body->getFirstInsertionPt());
+  B.CreateStore(Marked.Next, L.Index);
+  for (Value *Flag : IsLast)
+    if (Flag)
+      B.CreateStore(
+          B.CreateZExt(B.CreateICmpEQ(Marked.Next, Upper), B.getInt32Ty()),
+          Flag);
+}
+
+Expected<Start> dynamicStart(CallInst *Call, const DominatorTree &DT) {
+  for (CallInst *Fetch : callsTo(*Call->getFunction(), "__kmpc_dispatch_next"))
+    if (DT.dominates(Call, Fetch) &&
+        is_contained(successors(Call->getParent()), Fetch->getParent()))
+      return Start{Call,
+                   Fetch->getArgOperand(2),
+                   Fetch->getArgOperand(3),
+                   Call->getArgOperand(6),
+                   Call->getArgOperand(4),
+                   Fetch};
+  return unfamiliar();
+}
+
+Error noteForSchedule(const Start &S, Directives &Found) {
+  switch (S.schedule()) {
+  case Schedule::UnorderedStatic:
+  case Schedule::UnorderedAuto:
+    return Error::success();
+  case Schedule::UnorderedStaticChunked:
+  case Schedule::UnorderedDynamicChunked:
+    Found.HasChunks |= !match(S.Chunk, m_One());
+    return Error::success();
+  case Schedule::UnorderedStaticBalancedChunked:
+  case Schedule::UnorderedGuidedChunked:
+  case Schedule::UnorderedRuntime:
+    Found.HasChunks = true;
+    return Error::success();
+  default:
+    return refuse("a loop is ordered; remove the 'ordered' clause");
+  }
+}
+
+/// Clang's default for a combined loop is a chunk of one team size.
+bool isTeamSize(Value *Chunk) {
+  Value *Size = nullptr;
+  return match(Chunk, m_ZExtOrSExtOrSelf(m_Value(Size))) &&
+         isa<CallInst>(Size) &&
+         calleeName(*cast<CallInst>(Size)) ==
+             "__kmpc_get_hardware_num_threads_in_block";
+}
+
+} // namespace
+
+Expected<CombinedRegions> markDistributeLoops(Function &F, Directives &Found) {
+  CombinedRegions Combined;
+  for (CallInst *Call : callsTo(F, "__kmpc_distribute_static_init")) {
+    const Start S = staticStart(Call);
+    auto Loops = takeWholeRange(S, /*StridesAreChunks=*/true);
+    if (!Loops)
+      return Loops.takeError();
+    const bool IsChunked = S.schedule() == Schedule::OrderedDistributeChunked;
+    for (const IndexLoop &L : *Loops) {
+      const bool IsDefault = L.Strides && IsChunked && isTeamSize(S.Chunk);
+      Found.HasOwnSchedule |= L.Strides && !IsDefault;
+      Found.HasChunks |= IsChunked && !IsDefault && !match(S.Chunk, m_One());
+      if (!L.Strides)
+        mark(S, L, Level::Teams, nullptr, S.IsLast);
+      else if (L.Regions.size() == 1)
+        Combined[L.Regions.front()] = S.IsLast;
+      else
+        return unfamiliar();
+    }
+    Call->eraseFromParent();
+  }
+  for (CallInst *Call : callsTo(F, "__kmpc_distribute_static_fini"))
+    Call->eraseFromParent();
+  return Combined;
+}
+
+Error markForLoops(Function &F, const Region &Within, Value *TeamIsLast,
+                   Directives &Found) {
+  const DominatorTree DT(F);
+  auto CallsWithin = [&](StringRef Prefix) {
+    SmallVector<CallInst *> Calls = callsTo(F, Prefix);
+    erase_if(Calls, [&](CallInst *Call) { return !Within.contains(Call, DT); });
+    return Calls;
+  };
+  SmallVector<Start> Starts;
+  for (CallInst *Call : CallsWithin("__kmpc_for_static_init"))
+    Starts.push_back(staticStart(Call));
+  for (CallInst *Call : CallsWithin("__kmpc_dispatch_init"))
+    if (Error Refusal = dynamicStart(Call, DT).moveInto(Starts.emplace_back()))
+      return Refusal;
+  if (Within.IsCombined && Starts.empty())
+    return unfamiliar();
+  for (StringRef End : {"__kmpc_for_static_fini", "__kmpc_dispatch_deinit"})
+    for (CallInst *Call : CallsWithin(End))
+      Call->eraseFromParent();
+
+  for (const Start &S : Starts) {
+    if (Error Refusal = noteForSchedule(S, Found))
+      return Refusal;
+    auto Loops = takeWholeRange(S, /*StridesAreChunks=*/false);
+    if (!Loops)
+      return Loops.takeError();
+    for (const IndexLoop &L : *Loops)
+      mark(S, L, Within.IsCombined ? Level::Grid : Level::Lanes,
+           Within.ThreadLimit, {S.IsLast, TeamIsLast});
+    if (S.Fetch) {
+      S.Fetch->replaceAllUsesWith(ConstantInt::get(S.Fetch->getType(), 1));
+      S.Fetch->eraseFromParent();
+    }
+    S.Call->eraseFromParent();
+  }
+  return Error::success();
+}
+
+} // namespace xteam

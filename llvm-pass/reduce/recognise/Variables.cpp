@@ -1,0 +1,56 @@
+// Clang keeps a variable that other threads may see in __kmpc_alloc_shared
+// memory. In a fused kernel each thread has its own copy, which is the same as
+// long as only the code that they all repeat writes to it.
+
+#include "Recognise.h"
+
+#include "reduce/support/Calls.h"
+#include "reduce/support/Memory.h"
+#include "reduce/support/Simplify.h"
+
+using namespace llvm;
+
+namespace xteam {
+
+static bool isWrittenInParallel(CallInst &Variable, const Directives &Found,
+                                const DominatorTree &DT) {
+  const auto Accesses = accessesOf(&Variable);
+  return !Accesses || any_of(*Accesses, [&](const Access &A) {
+    return A.Writes && !Found.isSequential(A.User, DT);
+  });
+}
+
+static void moveToStack(CallInst &Variable, uint64_t Bytes) {
+  const Align Alignment = commonAlignment(
+      Variable.getRetAlign().value_or(Align::Constant<16>()), Bytes);
+  for (User *U : make_early_inc_range(Variable.users()))
+    if (calleeName(*cast<Instruction>(U)) == "__kmpc_free_shared")
+      cast<Instruction>(U)->eraseFromParent();
+  Variable.replaceAllUsesWith(IRBuilder<>(&Variable).CreateAddrSpaceCast(
+      createStackSlot(*Variable.getFunction(), Bytes, Alignment),
+      Variable.getType()));
+  Variable.eraseFromParent();
+}
+
+Error privatiseVariables(Kernel &K, const Directives &Found) {
+  const DominatorTree DT(K.F);
+  for (CallInst *Variable : callsTo(K.F, "__kmpc_alloc_shared")) {
+    const auto *Bytes = dyn_cast<ConstantInt>(Variable->getArgOperand(0));
+    if (!Bytes)
+      continue;
+    if (K.Replicates && !Found.regionOf(Variable, DT) &&
+        isWrittenInParallel(*Variable, Found, DT))
+      return refuse("a parallel region may write to a variable of its team; "
+                    "make that variable private or a reduction item");
+    moveToStack(*Variable, Bytes->getZExtValue());
+  }
+  promoteVariables(K.F);
+
+  for (const Reduction &R : findReductions(K.F))
+    for (unsigned I = 0; I < R.numItems(); ++I)
+      if (!R.item(I) || !R.item(I)->isStaticAlloca())
+        return refuse("a reduction item has no fixed size");
+  return Error::success();
+}
+
+} // namespace xteam

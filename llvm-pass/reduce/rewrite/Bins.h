@@ -1,0 +1,42 @@
+// An array that all threads update together, in place of a copy for each.
+
+#ifndef XTEAM_REDUCE_REWRITE_BINS_H
+#define XTEAM_REDUCE_REWRITE_BINS_H
+
+#include "reduce/support/Kernel.h"
+#include "llvm/Analysis/IVDescriptors.h"
+
+namespace xteam {
+
+struct Bins {
+  llvm::RecurKind Operator;
+  llvm::Type *Element;
+  uint32_t Count;
+  llvm::Value *Global = nullptr;
+  /// Null if the bins live in global memory alone.
+  llvm::GlobalVariable *Shared = nullptr;
+  /// For floating-point sums, the digits of each that are in shared memory.
+  uint32_t Window = 0;
+  /// The array of the original variable.
+  llvm::Value *Original = nullptr;
+
+  uint64_t globalBytes() const;
+
+  /// Takes shared memory from `Budget` where it suffices, and clears it.
+  void allocateShared(llvm::IRBuilderBase &B, uint64_t &Budget);
+
+  void update(llvm::IRBuilderBase &B, llvm::Value *Index,
+              llvm::Value *Operand) const;
+  /// Adds the team's share to the grid's. All threads, between barriers.
+  void merge(llvm::IRBuilderBase &B) const;
+  /// The grid's total, which leaves the bin empty. For the last team.
+  llvm::Value *take(llvm::IRBuilderBase &B, llvm::Value *Index) const;
+};
+
+/// Makes bins of each reduced array that is too large for registers, if every
+/// access to it is an update by its operator.
+llvm::SmallVector<Bins> convertArraysToBins(Kernel &K);
+
+} // namespace xteam
+
+#endif

@@ -1,0 +1,170 @@
+#include "LoopBody.h"
+
+#include "reduce/support/Calls.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace xteam {
+
+static unsigned costOf(const Instruction &I) {
+  constexpr unsigned CallCost = 40, DivisionCost = 10;
+  const StringRef Name = calleeName(I);
+  if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv ||
+      Name == "__xteam_divide")
+    return DivisionCost;
+  if (!isa<CallInst>(I) || isa<IntrinsicInst>(I) || isMarker(I) ||
+      Name == "__xteam_bin_update" || Name.contains("_fabs") ||
+      Name.contains("_fmin") || Name.contains("_fmax"))
+    return !isa<CastInst, GetElementPtrInst, BranchInst>(I);
+  return CallCost;
+}
+
+/// Whether each block comes after all that lead to it, and edges that leave the
+/// body need no phi.
+static bool canCopy(ArrayRef<BasicBlock *> Blocks) {
+  SmallPtrSet<const BasicBlock *, 16> Seen;
+  for (BasicBlock *Block : drop_begin(Blocks)) {
+    Seen.insert(Block);
+    for (BasicBlock *To : successors(Block))
+      if (Seen.contains(To) ||
+          (!To->phis().empty() && !is_contained(Blocks, To)))
+        return false;
+    if (Block->hasAddressTaken() || any_of(*Block, [](Instruction &I) {
+          return isa<AllocaInst>(I) || isMarker(I);
+        }))
+      return false;
+  }
+  return true;
+}
+
+namespace {
+
+/// Walks through a body in order, and tells which instructions could move ahead
+/// of all those that stay.
+class EarlyFinder {
+public:
+  EarlyFinder(const WorkLoop &Work, const Loop &L, const MemoryReach &Memory,
+              LoopBody &Body)
+      : Index(Work.Next), L(L), Memory(Memory), Body(Body) {}
+
+  void visit(Instruction &I, bool AlwaysRuns) {
+    if (AlwaysRuns && canMove(I)) {
+      (varies(I) ? Varying : Body.Invariant).insert(&I);
+      return;
+    }
+    PassedRead |= Memory.readBy(I) >= Reach::Shared;
+    PassedWrite |= Memory.writtenBy(I) >= Reach::Shared;
+  }
+
+  /// A check that can end the program may protect the accesses after it.
+  void passExit() { PassedWrite = true; }
+
+  /// Arithmetic moves only for an access, which keeps fewer values alive.
+  void keepWhatAccessesNeed() {
+    SmallPtrSet<Value *, 32> Needed;
+    for (Instruction *I : reverse(Varying))
+      if (isa<LoadInst, StoreInst>(I) || Needed.contains(I)) {
+        Needed.insert(I);
+        Needed.insert_range(I->operand_values());
+      }
+    for (Instruction *I : Varying)
+      if (Needed.contains(I))
+        Body.InStep.insert(I);
+  }
+
+private:
+  bool isVarying(Value *V) const {
+    return V == Index || Varying.contains(dyn_cast<Instruction>(V));
+  }
+
+  bool varies(Instruction &I) const {
+    return any_of(I.operands(), [&](Value *V) { return isVarying(V); });
+  }
+
+  bool canMove(Instruction &I) const {
+    if (isa<PHINode>(I) || I.isTerminator() || isMarker(I) ||
+        !all_of(I.operands(), [&](Value *V) {
+          return L.isLoopInvariant(V) || isVarying(V) ||
+                 Body.Invariant.contains(cast<Instruction>(V));
+        }))
+      return false;
+    if (auto *Load = dyn_cast<LoadInst>(&I))
+      return Load->isSimple() && Memory.readBy(I) == Reach::Shared &&
+             !PassedWrite;
+    if (auto *Store = dyn_cast<StoreInst>(&I))
+      return Store->isSimple() && Memory.writtenBy(I) == Reach::Shared &&
+             isVarying(Store->getPointerOperand()) && !PassedWrite &&
+             !PassedRead;
+    return Memory.readBy(I) == Reach::Nothing &&
+           Memory.writtenBy(I) == Reach::Nothing && !I.getType()->isVoidTy() &&
+           (!PassedWrite || isSafeToSpeculativelyExecute(&I));
+  }
+
+  const Instruction *Index;
+  const Loop &L;
+  const MemoryReach &Memory;
+  LoopBody &Body;
+  SetVector<Instruction *> Varying;
+  /// Accesses to shared memory that stay.
+  bool PassedRead = false, PassedWrite = false;
+};
+
+} // namespace
+
+LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
+                     const DominatorTree &DT, const MemoryReach &Memory) {
+  constexpr unsigned InnerLoopTrips = 16;
+  LoopBody Body;
+  BasicBlock *Header = L.getHeader();
+  const auto *Test = dyn_cast<BranchInst>(Header->getTerminator());
+  const bool TestsFirst = Test && Test->isConditional() &&
+                          Test->getCondition() == Work.More &&
+                          Test->getSuccessor(0) != Header && L.getLoopLatch();
+  for (BasicBlock *Block :
+       ReversePostOrderTraversal<Function *>(Header->getParent()))
+    if (L.contains(Block) ||
+        (TestsFirst && DT.dominates(Test->getSuccessor(0), Block)))
+      Body.Blocks.push_back(Block);
+  Body.CanInterleave = TestsFirst && canCopy(Body.Blocks);
+
+  const DataLayout &DL = Header->getDataLayout();
+  SmallVector<Instruction *> SharedAccesses;
+  EarlyFinder Finder(Work, L, Memory, Body);
+  for (BasicBlock *Block : Body.Blocks) {
+    const unsigned Repeats =
+        any_of(L, [&](const Loop *Inner) { return Inner->contains(Block); })
+            ? InnerLoopTrips
+            : 1;
+    const bool MayLeave =
+        Block != Header && any_of(successors(Block), [&](const BasicBlock *To) {
+          return !L.contains(To);
+        });
+    for (Instruction &I : *Block) {
+      Body.Work += Repeats * costOf(I);
+      if (Body.CanInterleave)
+        Finder.visit(I, DT.dominates(Block, L.getLoopLatch()));
+      if (!L.contains(Block) ||
+          std::max(Memory.readBy(I), Memory.writtenBy(I)) < Reach::Shared ||
+          Body.Invariant.contains(&I))
+        continue;
+      SharedAccesses.push_back(&I);
+      if (isa<LoadInst, StoreInst>(I))
+        Body.Bytes += Repeats * DL.getTypeStoreSize(getLoadStoreType(&I));
+    }
+    if (MayLeave)
+      Finder.passExit();
+  }
+  if (!Body.CanInterleave)
+    return Body;
+  Finder.keepWhatAccessesNeed();
+  for (Instruction *I : Body.InStep)
+    if (isa<LoadInst>(I))
+      Body.BytesLoadedInStep += DL.getTypeStoreSize(I->getType());
+  findStreams(Body, Work.Next, SharedAccesses);
+  return Body;
+}
+
+} // namespace xteam

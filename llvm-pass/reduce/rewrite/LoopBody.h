@@ -1,0 +1,52 @@
+// What several iterations of a loop can do in step, before each finishes its
+// body in turn. Iterations of a parallel loop are independent, so only the
+// order within one, and that of a thread's private state, must be kept.
+
+#ifndef XTEAM_REDUCE_REWRITE_LOOPBODY_H
+#define XTEAM_REDUCE_REWRITE_LOOPBODY_H
+
+#include "reduce/support/Markers.h"
+#include "reduce/support/Memory.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Dominators.h"
+
+namespace xteam {
+
+/// The widest access that one thread can make.
+inline constexpr unsigned VectorBytes = 16;
+
+/// Loads, or stores, that together walk through memory without a gap.
+struct Stream {
+  /// By address.
+  llvm::SmallVector<llvm::Instruction *, 2> Members;
+  /// Bytes from one iteration to the next.
+  int64_t Stride;
+};
+
+struct LoopBody {
+  /// The header first. Blocks that end the program are included.
+  llvm::SmallVector<llvm::BasicBlock *> Blocks;
+  /// Each of these runs once in every iteration; both are in program order.
+  llvm::SetVector<llvm::Instruction *> Invariant, InStep;
+  llvm::SmallVector<Stream> Streams;
+
+  /// Consecutive iterations that a thread should take at a time.
+  unsigned Width = 1;
+  unsigned BytesLoadedInStep = 0;
+  unsigned Bytes = 0;
+  unsigned Work = 0;
+  /// It can be copied, and has no inner loop.
+  bool CanInterleave = false;
+};
+
+/// The loop must carry no phi.
+LoopBody analyseBody(const WorkLoop &Work, const llvm::Loop &L,
+                     const llvm::DominatorTree &DT, const MemoryReach &Memory);
+
+/// Sets the streams and the width, given all accesses to shared memory.
+void findStreams(LoopBody &Body, const llvm::Instruction *Index,
+                 llvm::ArrayRef<llvm::Instruction *> SharedAccesses);
+
+} // namespace xteam
+
+#endif

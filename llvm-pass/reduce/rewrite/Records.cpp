@@ -1,0 +1,241 @@
+// Packs the items of a reduction into one record, so that they share one team
+// step and one grid step.
+
+#include "Rewrite.h"
+
+#include "Updates.h"
+#include "reduce/support/Calls.h"
+#include "reduce/support/Memory.h"
+#include "reduce/support/Simplify.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+
+namespace xteam {
+namespace {
+
+/// A thread's stack holds four copies of a record.
+constexpr uint64_t MaxRecordBytes = 64 << 10;
+constexpr uint64_t WordBytes = 4;
+constexpr unsigned MaxAtomicFields = 4;
+
+struct Field {
+  AllocaInst *Item;
+  uint64_t Offset;
+};
+
+struct Record {
+  /// In the order of the items; null where one has become bins.
+  SmallVector<Field> Fields;
+  uint64_t Bytes = 0;
+  Align Alignment{WordBytes};
+
+  explicit Record(const Reduction &R) {
+    for (unsigned I = 0; I < R.numItems(); ++I) {
+      AllocaInst *Item = R.item(I);
+      if (Item) {
+        const Align Needed = commonAlignment(Item->getAlign(), bytesOf(*Item));
+        Alignment = std::max(Alignment, Needed);
+        Bytes = alignTo(Bytes, Needed);
+      }
+      Fields.push_back({Item, Bytes});
+      Bytes += Item ? bytesOf(*Item) : 0;
+    }
+    Bytes = alignTo(Bytes, Alignment);
+  }
+
+  void copy(IRBuilderBase &B, Value *Packed, bool ToItems) const {
+    for (const auto &[Item, Offset] : Fields) {
+      if (!Item)
+        continue;
+      Value *Place = offsetBy(B, Packed, Offset);
+      const Align Known =
+          std::min(Item->getAlign(), commonAlignment(Alignment, Offset));
+      B.CreateMemCpy(ToItems ? Item : Place, Known, ToItems ? Place : Item,
+                     Known, bytesOf(*Item));
+    }
+  }
+};
+
+/// Wraps the compiler's combiner of two lists as one of two records.
+Function *createCombiner(Kernel &K, const Reduction &R, const Record &Layout) {
+  Function *Combiner = createCallback(K.F, "combine");
+  IRBuilder<> B(&Combiner->getEntryBlock().front());
+  // Binned items point here, and what the combiner stores to it is dropped.
+  const WeakVH Binned = B.CreateFreeze(PoisonValue::get(B.getPtrTy()));
+  SmallVector<Value *, 2> Lists;
+  for (Argument &Side : Combiner->args()) {
+    Value *List = B.CreateAlloca(B.getPtrTy(), B.getInt32(R.numItems()));
+    for (auto [Index, Entry] : enumerate(Layout.Fields))
+      B.CreateStore(Entry.Item ? offsetBy(B, &Side, Entry.Offset)
+                               : static_cast<Value *>(Binned),
+                    B.CreateConstGEP1_32(B.getPtrTy(), List, Index));
+    Lists.push_back(B.CreateAddrSpaceCast(List, B.getPtrTy()));
+  }
+  B.CreateCall(R.combiner(), Lists);
+  inlineCallees(*Combiner);
+  // The callback has no subprogram for the inlined locations to belong to.
+  stripDebugInfo(*Combiner);
+  promoteVariables(*Combiner);
+  for (Instruction &I : make_early_inc_range(instructions(*Combiner)))
+    if (auto *Store = dyn_cast<StoreInst>(&I))
+      if (Binned && objectOf(Store->getPointerOperand()) == Binned)
+        Store->eraseFromParent();
+  simplify(*Combiner);
+  unrollShortLoops(*Combiner, [](const Loop &) { return true; });
+  return Combiner;
+}
+
+/// One bin for each item, if the combiner is one exact operator on each.
+SmallVector<std::pair<Bins, uint64_t>> asAtomicFields(Function &Combiner,
+                                                      const Record &Layout) {
+  const DataLayout &DL = Combiner.getDataLayout();
+  if (Combiner.size() != 1 || Layout.Fields.size() > MaxAtomicFields)
+    return {};
+  SmallVector<std::pair<Bins, uint64_t>> Fields;
+  for (Instruction &I : instructions(Combiner)) {
+    if (!I.mayHaveSideEffects())
+      continue;
+    const auto U = isa<StoreInst>(I) ? matchUpdate(cast<StoreInst>(I))
+                                     : std::optional<Update>();
+    if (!U || !U->type()->isIntegerTy() || !U->source() ||
+        Fields.size() == Layout.Fields.size())
+      return {};
+    const auto &[Item, Offset] = Layout.Fields[Fields.size()];
+    if (!Item || bytesOf(*Item) != DL.getTypeStoreSize(U->type()) ||
+        constantOffset(U->Old->getPointerOperand(), Combiner.getArg(0), DL) !=
+            Offset ||
+        constantOffset(U->source()->getPointerOperand(), Combiner.getArg(1),
+                       DL) != Offset)
+      return {};
+    Fields.push_back({Bins{U->Operator, U->type(), 1}, Offset});
+  }
+  if (Fields.size() != Layout.Fields.size())
+    return {};
+  return Fields;
+}
+
+Value *finishAtomically(Kernel &K, IRBuilderBase &B, Value *Packed,
+                        MutableArrayRef<std::pair<Bins, uint64_t>> Fields,
+                        Value *Arrived) {
+  Function *Deposit = createCallback(K.F, "deposit");
+  Function *Collect = createCallback(K.F, "collect");
+  IRBuilder<> D(&Deposit->getEntryBlock().front());
+  IRBuilder<> C(&Collect->getEntryBlock().front());
+  for (auto [Index, Entry] : enumerate(Fields)) {
+    auto &[Total, Offset] = Entry;
+    Total.Global = offsetBy(D, Deposit->getArg(1), Index * sizeof(uint64_t));
+    Total.update(
+        D, D.getInt32(0),
+        D.CreateLoad(Total.Element, offsetBy(D, Deposit->getArg(0), Offset)));
+    Total.Global = offsetBy(C, Collect->getArg(1), Index * sizeof(uint64_t));
+    C.CreateStore(Total.take(C, C.getInt32(0)),
+                  offsetBy(C, Collect->getArg(0), Offset));
+  }
+  return callRuntime(
+      B, "reduce_grid_atomically", Effect::Collective, B.getInt32Ty(),
+      {Packed, Deposit, Collect,
+       K.takeZeroedScratch(B, Fields.size() * sizeof(uint64_t)), Arrived});
+}
+
+void mergeBins(IRBuilderBase &B, ArrayRef<Bins> All) {
+  auto Sync = [&] {
+    callRuntime(B, "group_sync", Effect::Collective, B.getVoidTy(),
+                B.getInt32(0));
+  };
+  Sync();
+  for (const Bins &Array : All)
+    Array.merge(B);
+  Sync();
+}
+
+/// The threads of the last team combine the bins into the original arrays.
+void storeBins(IRBuilderBase &B, ArrayRef<Bins> All, Value *HasResult) {
+  Instruction *After = enterIf(
+      B, B.CreateIsNotNull(callRuntime(B, "is_last_team", Effect::Collective,
+                                       B.getInt32Ty(), HasResult)));
+  Instruction *End = &*B.GetInsertPoint();
+  for (const Bins &Array : All) {
+    B.SetInsertPoint(End);
+    Value *Index = createLoop(B, Level::Finish, B.getInt64(Array.Count),
+                              B.getInt32Ty(), nullptr)
+                       .Next;
+    Value *Element = B.CreateGEP(Array.Element, Array.Original, Index);
+    Value *Old = B.CreateLoad(Array.Element, Element);
+    B.CreateStore(emitOperator(B, Array.Operator, Old, Array.take(B, Index)),
+                  Element);
+  }
+  B.SetInsertPoint(After);
+}
+
+/// `Steps` is the record, its twin, its size and its combiner.
+Value *reduceAcrossTeams(Kernel &K, IRBuilderBase &B, const Record &Layout,
+                         ArrayRef<Value *> Steps, ArrayRef<Bins> All) {
+  auto Call = [&](StringRef Name, Type *Result, ArrayRef<Value *> Rest) {
+    SmallVector<Value *> Args(Steps);
+    append_range(Args, Rest);
+    return callRuntime(B, Name, Effect::Collective, Result, Args);
+  };
+  K.Plan.TeamBytes = Layout.Bytes;
+  K.Plan.AccumulatorBytes = Layout.Bytes + K.BinnedBytes;
+  if (K.Plan.Shape != abi::LoopShape::Grid && Layout.Bytes != 0)
+    Call("reduce_groups", B.getVoidTy(), K.groupWidth(B));
+  if (!All.empty())
+    mergeBins(B, All);
+
+  Value *Arrived = K.takeZeroedScratch(B, WordBytes);
+  auto Tree = [&]() -> Value * {
+    return Call("reduce_grid", B.getInt32Ty(),
+                {K.argument(abi::TeamScratch), Arrived});
+  };
+  auto Fields = asAtomicFields(*cast<Function>(Steps.back()), Layout);
+  K.Plan.CanFinishAtomically = !Fields.empty();
+  Value *HasResult =
+      Fields.empty()
+          ? Tree()
+          : emitChoice(
+                B, K.hasFlag(B, abi::AtomicFinish),
+                [&] {
+                  return finishAtomically(K, B, Steps.front(), Fields, Arrived);
+                },
+                Tree);
+  if (!All.empty())
+    storeBins(B, All, HasResult);
+  return HasResult;
+}
+
+} // namespace
+
+Error lowerReductions(Kernel &K, ArrayRef<Bins> All) {
+  for (const Reduction &R : findReductions(K.F)) {
+    const Record Layout(R);
+    if (Layout.Bytes > MaxRecordBytes)
+      return refuse("each thread would need " + Twine(Layout.Bytes) +
+                    " bytes for its reduction items; arrays of any size work "
+                    "if the loop only updates their elements with the "
+                    "reduction's operator");
+    IRBuilder<> B(R.Call);
+    Value *Packed = createStackSlot(K.F, Layout.Bytes, Layout.Alignment);
+    SmallVector<Value *> Steps{
+        Packed, createStackSlot(K.F, Layout.Bytes, Layout.Alignment),
+        B.getInt32(Layout.Bytes / WordBytes), createCombiner(K, R, Layout)};
+    Layout.copy(B, Packed, /*ToItems=*/false);
+    Value *HasResult = B.getInt32(0);
+    if (R.scope() == Scope::Teams) {
+      HasResult = reduceAcrossTeams(K, B, Layout, Steps, All);
+    } else if (Layout.Bytes != 0) {
+      Steps.append({K.groupWidth(B), B.getInt32(K.Replicates)});
+      HasResult = callRuntime(B, "reduce_group", Effect::Collective,
+                              B.getInt32Ty(), Steps);
+    }
+    HasResult = B.CreateIsNotNull(HasResult);
+    enterIf(B, HasResult);
+    Layout.copy(B, Packed, /*ToItems=*/true);
+    R.Call->replaceAllUsesWith(HasResult);
+    R.Call->eraseFromParent();
+  }
+  return Error::success();
+}
+
+} // namespace xteam

@@ -1,0 +1,158 @@
+// Gives each thread its iterations: every so many, from its own number on.
+
+#include "Rewrite.h"
+
+#include "FusedRuntime.h"
+#include "Rows.h"
+#include "Tiles.h"
+#include "reduce/support/Calls.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace xteam {
+namespace {
+
+/// Enough loads in flight to cover the memory's latency with half the threads
+/// that a compute unit can hold.
+constexpr unsigned WantedBytesInFlight = 64;
+constexpr unsigned MaxDepth = 8;
+/// Without loads, a few iterations at once still hide the arithmetic's latency.
+constexpr unsigned ArithmeticDepth = 4;
+constexpr unsigned MaxTileWork = 640;
+/// A start that no loop reaches, for a thread that a clause leaves out.
+constexpr uint64_t Never = uint64_t{1} << 62;
+
+Value *ask(IRBuilderBase &B, StringRef Query, ArrayRef<Value *> Args = {}) {
+  return callRuntime(B, Query, Effect::None, B.getInt32Ty(), Args);
+}
+
+/// The thread's first iteration and its step.
+std::pair<Value *, Value *> emitShare(Kernel &K, IRBuilderBase &B,
+                                      const WorkLoop &Work) {
+  auto Wide = [&](Value *V) { return B.CreateZExt(V, B.getInt64Ty()); };
+  Value *Width = Work.level() == Level::Lanes ? K.groupWidth(B)
+                                              : B.getInt32(abi::WholeTeam);
+  Value *Rank = ask(B, "group_rank", Width);
+  Value *Size = ask(B, "group_size", Width);
+  if (Work.level() == Level::Teams && K.Plan.Shape == abi::LoopShape::Rows) {
+    Value *PerRow = ask(B, "group_size", K.groupWidth(B));
+    return {Wide(B.CreateUDiv(Rank, PerRow)), Wide(B.CreateUDiv(Size, PerRow))};
+  }
+  if (Work.level() == Level::Lanes || Work.level() == Level::Finish)
+    return {Wide(Rank), Wide(Size)};
+
+  Value *Active = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, Size,
+      B.CreateBinaryIntrinsic(Intrinsic::umax, Work.threadLimit(),
+                              B.getInt32(1)));
+  Value *First = B.CreateNUWAdd(
+      B.CreateNUWMul(Wide(ask(B, "team_rank")), Wide(Active)), Wide(Rank));
+  return {
+      B.CreateSelect(B.CreateICmpULT(Rank, Active), First, B.getInt64(Never)),
+      B.CreateNUWMul(Wide(ask(B, "team_count")), Wide(Active))};
+}
+
+SmallVector<unsigned, 3> chooseDepths(const LoopBody &Body, unsigned Width) {
+  unsigned Depth =
+      Body.BytesLoadedInStep == 0
+          ? ArithmeticDepth
+          : bit_floor(std::clamp(WantedBytesInFlight /
+                                     (Width * Body.BytesLoadedInStep),
+                                 1U, MaxDepth));
+  while (Depth > 1 && Depth * Width * Body.Work > MaxTileWork)
+    Depth /= 2;
+  SmallVector<unsigned, 3> Depths;
+  if (Depth > 1)
+    Depths.push_back(Depth);
+  // Short loops and the ends of long ones would wait for each load in turn.
+  if (Width == 1 && Depth > 2 && Body.BytesLoadedInStep != 0)
+    Depths.push_back(2);
+  if (Width > 1 || any_of(Body.Streams,
+                          [](const Stream &S) { return S.Members.size() > 1; }))
+    Depths.push_back(1);
+  return Depths;
+}
+
+/// Puts tiles in front of the loop where they are allowed and help.
+void addTiles(Kernel &K, const WorkLoop &Work, Share Mine, bool MayWiden) {
+  // The tiles reach what the loop carries through the stack.
+  const DominatorTree DT(K.F);
+  const LoopInfo LI(DT);
+  Loop *L = Work.loop(LI);
+  if (!L || !L->getLoopPreheader() || !L->getLoopLatch())
+    return;
+  for (PHINode &Carried : make_early_inc_range(L->getHeader()->phis()))
+    DemotePHIToStack(&Carried);
+  const LoopBody Body = analyseBody(Work, *L, DT, MemoryReach(K.F));
+
+  unsigned Width = MayWiden ? Body.Width : 1;
+  while (Width > 1 && Width * Body.Work > 2 * MaxTileWork)
+    Width /= 2;
+  SmallVector<unsigned, 3> Depths;
+  if (Body.CanInterleave && K.Observer.empty())
+    Depths = chooseDepths(Body, Width);
+  fixOrder(*L->getLoopLatch()->getTerminator());
+
+  if (Work.level() == Level::Grid || Work.level() == Level::Teams) {
+    K.Plan.BytesPerIteration += Body.Bytes;
+    K.Plan.WorkPerIteration += Body.Work;
+    K.Plan.GroupWidth = Depths.empty() ? 1 : Width;
+  }
+  if (Depths.empty())
+    return;
+  K.BytesInFlight = std::max(K.BytesInFlight,
+                             Depths.front() * Width * Body.BytesLoadedInStep);
+  IRBuilder<> B(L->getLoopPreheader()->getTerminator());
+  Value *Allowed =
+      K.Writes && Work.level() != Level::Finish
+          ? B.CreateIsNotNull(ask(B, "may_interleave", K.argument(abi::Flags)))
+          : B.getTrue();
+  emitTiles(B, Work, Body, Mine, Allowed, Width, Depths);
+}
+
+void removeMarkers(const WorkLoop &Work, Share Mine, Value *RowChunk) {
+  IRBuilder<> B(Work.Next);
+  Value *Index = B.CreateLoad(B.getInt64Ty(), Mine.Cursor);
+  B.CreateStore(B.CreateAdd(Index, Mine.Step), Mine.Cursor);
+  if (RowChunk)
+    Index = emitRow(B, Index, RowChunk);
+  Work.Next->replaceAllUsesWith(B.CreateTrunc(Index, Work.Next->getType()));
+  Work.More->replaceAllUsesWith(B.CreateICmpULT(Index, Work.tripCount()));
+  for (CallInst *Marker : {Work.More, Work.Next, Work.Begin})
+    Marker->eraseFromParent();
+}
+
+} // namespace
+
+void scheduleLoops(Kernel &K) {
+  SmallVector<WorkLoop> Loops = findLoops(K.F);
+  auto IsOuter = [](const WorkLoop &L) {
+    return L.level() == Level::Grid || L.level() == Level::Teams;
+  };
+  // A later loop may read what the same iteration of an earlier one wrote.
+  const bool KeepsThreads =
+      !K.Observer.empty() || (K.Writes && count_if(Loops, IsOuter) > 1);
+  const bool HasRows = K.Plan.Shape == abi::LoopShape::Rows;
+  const RowGroups Rows = HasRows ? chooseRowGroups(K, Loops) : RowGroups{};
+
+  K.Plan.GroupWidth = 1;
+  SmallVector<Share> Shares;
+  for (const WorkLoop &Work : Loops) {
+    IRBuilder<> B(Work.Begin);
+    auto [First, Step] = emitShare(K, B, Work);
+    Shares.push_back({createStackSlot(K.F, B.getInt64Ty()), Step});
+    B.CreateStore(First, Shares.back().Cursor);
+  }
+  // Outer loops first, while their bodies are still small.
+  for (bool Outer : {true, false})
+    for (auto [Work, Mine] : zip(Loops, Shares))
+      if (IsOuter(Work) == Outer)
+        addTiles(K, Work, Mine, Outer && !KeepsThreads);
+  for (auto [Work, Mine] : zip(Loops, Shares))
+    removeMarkers(Work, Mine, IsOuter(Work) ? Rows.Chunk : nullptr);
+  if (HasRows)
+    resolveGroupWidth(K, Rows);
+}
+
+} // namespace xteam

@@ -1,0 +1,18 @@
+// The limits of what stays in registers.
+
+#ifndef XTEAM_REDUCE_REWRITE_SMALLARRAYS_H
+#define XTEAM_REDUCE_REWRITE_SMALLARRAYS_H
+
+#include <cstdint>
+
+namespace xteam {
+
+/// For an array whose indices are all constants.
+inline constexpr uint64_t MaxRegisterBytes = 384;
+
+/// For an array with a variable index, where each access visits each element.
+inline constexpr uint64_t MaxSelectedElements = 32;
+
+} // namespace xteam
+
+#endif

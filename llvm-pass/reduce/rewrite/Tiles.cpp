@@ -1,0 +1,311 @@
+// A tile is one copy of the body for each of its iterations, one after another.
+// What can run in step moves to its top, and there the accesses of a stream
+// join into vectors.
+
+#include "Tiles.h"
+
+#include "reduce/support/Kernel.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+#include <deque>
+
+using namespace llvm;
+
+namespace xteam {
+namespace {
+
+struct PlacedStream {
+  Stream Accesses;
+  /// The lowest address of the first run.
+  Value *Start;
+  Value *IsAligned;
+  unsigned VectorSize;
+};
+
+class TileEmitter {
+public:
+  TileEmitter(IRBuilderBase &B, const WorkLoop &Work, const LoopBody &Body,
+              Share Mine, unsigned Width)
+      : B(B), Work(Work), Body(Body), Mine(Mine), Width(Width) {}
+
+  void hoistInvariants() {
+    for (Instruction *I : Body.Invariant)
+      Hoisted[I] = copyWith(I, [&](Value *V) { return invariant(V); });
+  }
+
+  /// Returns whether the streams' addresses really are linear: an overflow in
+  /// between would show at the last iteration.
+  Value *placeStreams() {
+    Value *Last = B.CreateSub(Work.tripCount(), B.getInt64(1));
+    Value *AreLinear = B.getTrue();
+    for (const Stream &S : Body.Streams) {
+      const int64_t ElementBytes = std::abs(S.Stride) / S.Members.size();
+      const unsigned VectorSize =
+          MinAlign(VectorBytes, std::abs(S.Stride) * Width);
+      if (VectorSize <= ElementBytes)
+        continue;
+      Value *Start = addressAt(S.Members.front(), B.getInt64(0));
+      for (auto [Position, Member] : enumerate(S.Members)) {
+        for (Value *Index : {static_cast<Value *>(B.getInt64(0)), Last}) {
+          Value *Expected =
+              B.CreatePtrAdd(offsetBy(B, Start, Position * ElementBytes),
+                             B.CreateMul(Index, B.getInt64(S.Stride)));
+          AreLinear = B.CreateAnd(
+              AreLinear, B.CreateICmpEQ(addressAt(Member, Index), Expected));
+        }
+      }
+      if (S.Stride < 0)
+        Start = offsetBy(B, Start, S.Stride * (Width - 1));
+      Value *IsAligned = B.CreateIsNull(
+          B.CreateAnd(B.CreatePtrToInt(Start, B.getInt64Ty()), VectorSize - 1));
+      Streams.push_back({S, Start, IsAligned, VectorSize});
+    }
+    return AreLinear;
+  }
+
+  void emitLoop(Value *WholeRuns, unsigned Depth) {
+    BasicBlock *Before = B.GetInsertBlock();
+    BasicBlock *After = Before->splitBasicBlock(B.GetInsertPoint());
+    Function *F = Before->getParent();
+    auto *Header = BasicBlock::Create(B.getContext(), "tiles", F, After);
+    auto *Top = BasicBlock::Create(B.getContext(), "tile", F, After);
+    Before->getTerminator()->setSuccessor(0, Header);
+
+    B.SetInsertPoint(Header);
+    Runs = {B.CreateLoad(B.getInt64Ty(), Mine.Cursor)};
+    while (Runs.size() < Depth)
+      Runs.push_back(B.CreateNUWAdd(Runs.back(), Mine.Step));
+    B.CreateCondBr(B.CreateICmpULT(Runs.back(), WholeRuns), Top, After);
+    B.SetInsertPoint(Top);
+    B.CreateStore(B.CreateNUWAdd(Runs.back(), Mine.Step), Mine.Cursor);
+    Instruction *End = B.CreateBr(Header);
+
+    Copies.clear();
+    Instruction *Backedge = End;
+    for (Value *Run : Runs) {
+      for (unsigned Position = 0; Position < Width; ++Position) {
+        B.SetInsertPoint(End);
+        Value *First = B.CreateTrunc(B.CreateNUWMul(Run, B.getInt64(Width)),
+                                     Work.Next->getType());
+        Backedge =
+            appendCopy(Backedge, Header, After,
+                       B.CreateNUWAdd(First, ConstantInt::get(First->getType(),
+                                                              Position)));
+      }
+    }
+    fixOrder(*Backedge);
+    for (Instruction *I : Body.InStep)
+      runInStep(I, End);
+    B.SetInsertPoint(&After->front());
+  }
+
+private:
+  Value *invariant(Value *V) const { return Hoisted.lookup_or(V, V); }
+
+  Value *copyWith(Instruction *I, function_ref<Value *(Value *)> Replace) {
+    Instruction *Copy = I->clone();
+    for (Use &Operand : Copy->operands())
+      Operand.set(Replace(Operand));
+    Copy->insertBefore(B.GetInsertPoint());
+    return Copy;
+  }
+
+  Value *valueAt(Value *V, Value *Index) {
+    if (V == Work.Next)
+      return B.CreateTrunc(Index, V->getType());
+    auto *I = dyn_cast<Instruction>(V);
+    if (!Body.InStep.contains(I))
+      return invariant(V);
+    return copyWith(I, [&](Value *Part) { return valueAt(Part, Index); });
+  }
+
+  Value *addressAt(Instruction *Access, Value *Index) {
+    return valueAt(getLoadStorePointerOperand(Access), Index);
+  }
+
+  /// Continues from `Backedge` into a copy of the body, and returns its own.
+  Instruction *appendCopy(Instruction *Backedge, BasicBlock *Header,
+                          BasicBlock *After, Value *Index) {
+    ValueToValueMapTy &Map = Copies.emplace_back();
+    SmallVector<BasicBlock *> Blocks;
+    for (BasicBlock *Block : Body.Blocks) {
+      Blocks.push_back(CloneBasicBlock(Block, Map));
+      Blocks.back()->insertInto(After->getParent(), After);
+      Map[Block] = Blocks.back();
+    }
+    auto Replace = [&](Instruction *I, Value *With) {
+      cast<Instruction>(Map[I])->eraseFromParent();
+      Map[I] = With;
+    };
+    Replace(Work.More, B.getTrue());
+    Replace(Work.Next, Index);
+    for (Instruction *I : Body.Invariant)
+      Replace(I, invariant(I));
+    remapInstructionsInBlocks(Blocks, Map);
+
+    BasicBlock *Entry = Blocks.front();
+    BasicBlock *Latch = Entry->getSinglePredecessor();
+    Instruction *Test = Entry->getTerminator();
+    BranchInst::Create(Test->getSuccessor(0), Test->getIterator());
+    Test->eraseFromParent();
+    Backedge->replaceSuccessorWith(Header, Entry);
+    Latch->getTerminator()->replaceSuccessorWith(Entry, Header);
+    Latch->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+    return Latch->getTerminator();
+  }
+
+  Instruction *copyOf(Instruction *I, size_t Iteration) {
+    return cast<Instruction>(Copies[Iteration][I]);
+  }
+
+  void runInStep(Instruction *I, Instruction *End) {
+    const auto *Placed = find_if(Streams, [&](const PlacedStream &S) {
+      return is_contained(S.Accesses.Members, I);
+    });
+    if (Placed == Streams.end()) {
+      for (size_t Iteration = 0; Iteration < Copies.size(); ++Iteration)
+        copyOf(I, Iteration)->moveBefore(End->getIterator());
+      return;
+    }
+    // Loads go where the first member is, and stores where the last is.
+    auto Members = make_filter_range(Body.InStep, [&](Instruction *Other) {
+      return is_contained(Placed->Accesses.Members, Other);
+    });
+    const SmallVector<Instruction *> InOrder(Members);
+    if (I != (isa<LoadInst>(I) ? InOrder.front() : InOrder.back()))
+      return;
+    B.SetInsertPoint(End);
+    B.SetCurrentDebugLocation(I->getDebugLoc());
+    emitStream(*Placed);
+  }
+
+  /// The copies of a stream's accesses in one run, by address.
+  SmallVector<Instruction *> accessesOfRun(const Stream &S, size_t Run) {
+    SmallVector<Instruction *> Accesses;
+    for (unsigned Position = 0; Position < Width; ++Position)
+      for (Instruction *Member : S.Members)
+        Accesses.push_back(copyOf(
+            Member,
+            Run * Width + (S.Stride > 0 ? Position : Width - 1 - Position)));
+    return Accesses;
+  }
+
+  /// Accesses `Parts` at `Address`: as one vector, or with `Singly` one by one.
+  /// Returns the vector that it loaded.
+  Value *access(ArrayRef<Instruction *> Parts, Value *Address, bool Singly,
+                Align Whole) {
+    Type *Element = getLoadStoreType(Parts.front());
+    auto *Vector = FixedVectorType::get(Element, Parts.size());
+    const bool Loads = isa<LoadInst>(Parts.front());
+    if (Loads && !Singly)
+      return B.CreateAlignedLoad(Vector, Address, Whole);
+    Value *All = PoisonValue::get(Vector);
+    for (auto [Position, Part] : enumerate(Parts)) {
+      Value *Place = B.CreateConstGEP1_64(Element, Address, Position);
+      const Align Own(getLoadStoreAlignment(Part));
+      const Align Known = commonAlignment(Own, Whole.value() / Parts.size());
+      if (!Loads && Singly)
+        B.CreateAlignedStore(Part->getOperand(0), Place, Known);
+      else
+        All = B.CreateInsertElement(
+            All,
+            Loads ? B.CreateAlignedLoad(Element, Place, Known)
+                  : Part->getOperand(0),
+            Position);
+    }
+    if (!Loads && !Singly)
+      B.CreateAlignedStore(All, Address, Whole);
+    return Loads ? All : nullptr;
+  }
+
+  void emitStream(const PlacedStream &Placed) {
+    const Stream &S = Placed.Accesses;
+    const unsigned PerVector =
+        Placed.VectorSize * S.Members.size() / std::abs(S.Stride);
+    SmallVector<std::pair<SmallVector<Instruction *>, Value *>> Vectors;
+    for (auto [Index, Run] : enumerate(Runs)) {
+      const SmallVector<Instruction *> Accesses = accessesOfRun(S, Index);
+      Value *Address = B.CreatePtrAdd(
+          Placed.Start, B.CreateMul(Run, B.getInt64(S.Stride * Width)));
+      for (unsigned I = 0; I < Accesses.size(); I += PerVector)
+        Vectors.emplace_back(
+            ArrayRef(Accesses).slice(I, PerVector),
+            offsetBy(B, Address, I / PerVector * Placed.VectorSize));
+    }
+
+    auto AccessAll = [&](bool Singly) -> Value * {
+      SmallVector<Value *> Loaded;
+      for (auto &[Parts, Address] : Vectors)
+        if (Value *V = access(Parts, Address, Singly, Align(Placed.VectorSize)))
+          Loaded.push_back(V);
+      if (Loaded.empty())
+        return B.getTrue();
+      Value *All = PoisonValue::get(
+          ArrayType::get(Loaded.front()->getType(), Loaded.size()));
+      for (auto [Index, V] : enumerate(Loaded))
+        All = B.CreateInsertValue(All, V, Index);
+      return All;
+    };
+    Value *All = emitChoice(
+        B, Placed.IsAligned, [&] { return AccessAll(false); },
+        [&] { return AccessAll(true); });
+    for (auto [Index, Vector] : enumerate(Vectors)) {
+      for (auto [Position, Part] : enumerate(Vector.first)) {
+        if (isa<LoadInst>(Part))
+          Part->replaceAllUsesWith(B.CreateExtractElement(
+              B.CreateExtractValue(All, Index), Position));
+        Part->eraseFromParent();
+      }
+    }
+  }
+
+  IRBuilderBase &B;
+  const WorkLoop &Work;
+  const LoopBody &Body;
+  Share Mine;
+  unsigned Width;
+  DenseMap<Value *, Value *> Hoisted;
+  SmallVector<PlacedStream> Streams;
+  /// Of the tile being emitted: its runs, and a copy for each iteration.
+  SmallVector<Value *> Runs;
+  std::deque<ValueToValueMapTy> Copies;
+};
+
+} // namespace
+
+void fixOrder(Instruction &Backedge) {
+  LLVMContext &Context = Backedge.getContext();
+  Metadata *One =
+      ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Context), 1));
+  MDNode *Identity = MDNode::getDistinct(
+      Context,
+      {nullptr,
+       MDNode::get(Context,
+                   {MDString::get(Context, "llvm.loop.isvectorized"), One}),
+       MDNode::get(Context,
+                   MDString::get(Context, "llvm.loop.unroll.disable"))});
+  Identity->replaceOperandWith(0, Identity);
+  Backedge.setMetadata(LLVMContext::MD_loop, Identity);
+}
+
+void emitTiles(IRBuilderBase &B, const WorkLoop &Work, const LoopBody &Body,
+               Share Mine, Value *Allowed, unsigned Width,
+               ArrayRef<unsigned> Depths) {
+  // With two iterations or more, one that wrote what all read would be a race.
+  Value *IsLong =
+      B.CreateICmpUGE(Work.tripCount(), B.getInt64(std::max(Width, 2U)));
+  Instruction *After = enterIf(B, B.CreateAnd(Allowed, IsLong));
+  TileEmitter Emitter(B, Work, Body, Mine, Width);
+  Emitter.hoistInvariants();
+  enterIf(B, Emitter.placeStreams());
+  Value *First = B.CreateLoad(B.getInt64Ty(), Mine.Cursor);
+  Value *WholeRuns = B.CreateUDiv(Work.tripCount(), B.getInt64(Width));
+  for (unsigned Depth : Depths)
+    Emitter.emitLoop(WholeRuns, Depth);
+  if (Width > 1)
+    B.CreateStore(B.CreateAdd(First, B.CreateMul(WholeRuns, B.getInt64(Width))),
+                  Mine.Cursor);
+  B.SetInsertPoint(After);
+}
+
+} // namespace xteam

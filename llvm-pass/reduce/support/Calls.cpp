@@ -1,0 +1,143 @@
+#include "Calls.h"
+
+#include "Markers.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace xteam {
+
+static constexpr unsigned MaxInlinedInstructions = 50000;
+static constexpr unsigned MaxInlineDepth = 24;
+
+StringRef calleeName(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee ? Callee->getName() : "";
+}
+
+SmallVector<CallInst *> callsTo(Function &F, StringRef Prefix) {
+  SmallVector<CallInst *> Calls;
+  for (Instruction &I : instructions(F))
+    if (calleeName(I).starts_with(Prefix))
+      Calls.push_back(cast<CallInst>(&I));
+  return Calls;
+}
+
+bool isMathCall(const Instruction &I) {
+  const StringRef Name = calleeName(I);
+  return Name.starts_with("__nv_") || Name.starts_with("__ocml_") ||
+         is_contained({"__muldc3", "__mulsc3", "__divdc3", "__divsc3"}, Name);
+}
+
+static CallKind classifyByName(StringRef Name) {
+  return StringSwitch<CallKind>(Name)
+      .Cases({"printf", "vprintf", "puts", "abort", "__assert_fail",
+              "__assertfail", "__kmpc_flush"},
+             CallKind::Reports)
+      .Cases({"omp_get_team_num", "omp_get_num_teams"}, CallKind::ObservesTeam)
+      .Cases({"omp_is_initial_device", "omp_get_device_num"},
+             CallKind::Computes)
+      .Default(CallKind::Unknown);
+}
+
+CallKind classify(const CallBase &Call) {
+  if (isMarker(Call) || isMathCall(Call) ||
+      calleeName(Call).starts_with(RuntimePrefix))
+    return CallKind::Computes;
+  if (Call.isInlineAsm())
+    return CallKind::ObservesThread;
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee)
+    return CallKind::Unknown;
+  if (Callee->isTargetIntrinsic())
+    return Call.arg_empty() || Callee->isConvergent() ||
+                   !Call.doesNotAccessMemory() ||
+                   Callee->getName().contains("mbcnt")
+               ? CallKind::ObservesThread
+               : CallKind::Computes;
+  if (Callee->isIntrinsic())
+    return Call.doesNotReturn() ? CallKind::Reports : CallKind::Computes;
+  return classifyByName(Callee->getName());
+}
+
+static bool canInline(CallBase &Call) {
+  Function *Callee = Call.getCalledFunction();
+  if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
+      isMathCall(Call) || classify(Call) != CallKind::Unknown)
+    return false;
+  // At -O0 every function is noinline, and also optnone.
+  return (!Callee->hasFnAttribute(Attribute::NoInline) ||
+          Callee->hasOptNone()) &&
+         isInlineViable(*Callee).isSuccess();
+}
+
+void inlineCallees(Function &F) {
+  SmallVector<std::pair<CallBase *, unsigned>> Pending;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Pending.emplace_back(Call, 0);
+  unsigned Size = F.getInstructionCount();
+  for (size_t Index = 0; Index < Pending.size(); ++Index) {
+    auto [Call, Depth] = Pending[Index];
+    if (Depth == MaxInlineDepth || Size > MaxInlinedInstructions ||
+        !canInline(*Call))
+      continue;
+    Size += Call->getCalledFunction()->getInstructionCount();
+    InlineFunctionInfo Info;
+    if (InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
+                       /*InsertLifetime=*/false)
+            .isSuccess())
+      for (CallBase *Inner : Info.InlinedCallSites)
+        Pending.emplace_back(Inner, Depth + 1);
+  }
+}
+
+void markPointersNotCaptured(CallInst &Call) {
+  for (Use &Arg : Call.args())
+    if (Arg->getType()->isPointerTy())
+      Call.addParamAttr(Call.getArgOperandNo(&Arg),
+                        Attribute::getWithCaptureInfo(Call.getContext(),
+                                                      CaptureInfo::none()));
+}
+
+CallInst *callRuntime(IRBuilderBase &B, StringRef Name, Effect Effects,
+                      Type *Result, ArrayRef<Value *> Args) {
+  SmallVector<Value *> Passed;
+  SmallVector<Type *> Types;
+  for (Value *Arg : Args) {
+    if (Arg->getType()->isPointerTy())
+      Arg = B.CreateAddrSpaceCast(Arg, B.getPtrTy());
+    Passed.push_back(Arg);
+    Types.push_back(Arg->getType());
+  }
+  CallInst *Call =
+      B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction(
+                       (RuntimePrefix + Name).str(),
+                       FunctionType::get(Result, Types, /*isVarArg=*/false)),
+                   Passed);
+  Function *Callee = Call->getCalledFunction();
+  Callee->setDoesNotThrow();
+  Callee->setWillReturn();
+  if (Effects == Effect::None) {
+    Callee->setDoesNotAccessMemory();
+    Callee->setSpeculatable();
+  } else if (Effects == Effect::Arguments) {
+    Callee->setOnlyAccessesArgMemory();
+  } else {
+    Callee->setConvergent();
+  }
+  markPointersNotCaptured(*Call);
+  // A call that can be inlined needs a location.
+  if (DISubprogram *Within = Call->getFunction()->getSubprogram();
+      Within && !Call->getDebugLoc())
+    Call->setDebugLoc(DILocation::get(B.getContext(), 0, 0, Within));
+  return Call;
+}
+
+} // namespace xteam

@@ -1,0 +1,60 @@
+// Finding, classifying, inlining and emitting calls.
+
+#ifndef XTEAM_REDUCE_SUPPORT_CALLS_H
+#define XTEAM_REDUCE_SUPPORT_CALLS_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace xteam {
+
+/// Empty unless `I` is a direct call.
+llvm::StringRef calleeName(const llvm::Instruction &I);
+
+/// The calls in `F` to functions whose names start with `Prefix`.
+llvm::SmallVector<llvm::CallInst *> callsTo(llvm::Function &F,
+                                            llvm::StringRef Prefix);
+
+/// What a call that was not inlined can learn or do.
+enum class CallKind {
+  /// At most reads and writes through its arguments.
+  Computes,
+  /// Prints, or ends the program.
+  Reports,
+  /// Tells which team calls it.
+  ObservesTeam,
+  /// Tells which thread calls it, or talks to other threads.
+  ObservesThread,
+  /// May do anything, and may need the runtime's state.
+  Unknown,
+};
+
+CallKind classify(const llvm::CallBase &Call);
+
+/// Vendor maths. It is never inlined, so that all targets see the same loop.
+bool isMathCall(const llvm::Instruction &I);
+
+/// Inlines what `F` calls, transitively, except maths, recursion, `noinline`
+/// functions, and what would make it huge.
+void inlineCallees(llvm::Function &F);
+
+/// A call to openmp/device/fused, whose name starts with this.
+inline constexpr llvm::StringLiteral RuntimePrefix = "__xteam_";
+
+enum class Effect {
+  /// The result depends on the arguments and the thread alone.
+  None,
+  /// Touches only what the arguments point to.
+  Arguments,
+  /// Meets other threads.
+  Collective,
+};
+
+llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, llvm::StringRef Name,
+                            Effect Effects, llvm::Type *Result,
+                            llvm::ArrayRef<llvm::Value *> Args);
+
+void markPointersNotCaptured(llvm::CallInst &Call);
+
+} // namespace xteam
+
+#endif

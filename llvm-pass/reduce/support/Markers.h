@@ -1,0 +1,86 @@
+// The canonical form between recognising a kernel and rewriting it. Its loops
+// and reductions are opaque calls, which LLVM's simplifications leave in place:
+//
+//   %loop = xteam.begin(level, trip count, thread limit)
+// header:
+//   %i = xteam.next(%loop)              ; 0 <= %i < trip count
+//   br xteam.more(%loop), body, exit
+//
+//   %has.result = xteam.reduce(scope, combiner, item, item, ...)
+
+#ifndef XTEAM_REDUCE_SUPPORT_MARKERS_H
+#define XTEAM_REDUCE_SUPPORT_MARKERS_H
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace xteam {
+
+/// Who shares a loop's iterations.
+enum class Level : uint32_t {
+  /// All threads of the grid: `distribute parallel for`.
+  Grid,
+  /// The groups that stand for the program's teams: `distribute`.
+  Teams,
+  /// The threads of one group: `for` inside `distribute`.
+  Lanes,
+  /// The threads of the last team, when they store the bins.
+  Finish,
+};
+
+struct WorkLoop {
+  llvm::CallInst *Begin = nullptr;
+  llvm::CallInst *Next = nullptr;
+  llvm::CallInst *More = nullptr;
+
+  Level level() const;
+  llvm::Value *tripCount() const { return Begin->getArgOperand(1); }
+  /// How many threads of a team may take part, as an unsigned number.
+  llvm::Value *threadLimit() const { return Begin->getArgOperand(2); }
+  /// Null if the body never completes.
+  llvm::Loop *loop(const llvm::LoopInfo &LI) const;
+  bool contains(const llvm::Instruction *I, const llvm::LoopInfo &LI) const;
+};
+
+/// Puts the markers before the terminators of `Preheader` and `Header`, and
+/// makes `More` the condition of the latter. `ThreadLimit` may be null.
+WorkLoop markLoop(llvm::BasicBlock *Preheader, llvm::BasicBlock *Header,
+                  Level Sharing, llvm::Value *TripCount, llvm::Type *IndexType,
+                  llvm::Value *ThreadLimit);
+
+/// Inserts an empty loop at the builder, which it leaves in the body.
+WorkLoop createLoop(llvm::IRBuilderBase &B, Level Sharing,
+                    llvm::Value *TripCount, llvm::Type *IndexType,
+                    llvm::Value *ThreadLimit);
+
+llvm::SmallVector<WorkLoop> findLoops(llvm::Function &F);
+
+enum class Scope : uint32_t { Parallel, Teams };
+
+struct Reduction {
+  llvm::CallInst *Call = nullptr;
+
+  Scope scope() const;
+  /// Takes two arrays of pointers to items, and combines into the first.
+  llvm::Function *combiner() const;
+  unsigned numItems() const { return Call->arg_size() - FirstItem; }
+  llvm::Use &itemUse(unsigned I) const {
+    return Call->getArgOperandUse(FirstItem + I);
+  }
+  /// Null for an item that has become bins.
+  llvm::AllocaInst *item(unsigned I) const;
+
+  static constexpr unsigned FirstItem = 2;
+};
+
+Reduction markReduction(llvm::IRBuilderBase &B, Scope Over,
+                        llvm::Function *Combiner,
+                        llvm::ArrayRef<llvm::Value *> Items);
+
+llvm::SmallVector<Reduction> findReductions(llvm::Function &F);
+
+bool isMarker(const llvm::Instruction &I);
+
+} // namespace xteam
+
+#endif

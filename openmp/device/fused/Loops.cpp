@@ -1,0 +1,94 @@
+// What the loops of a fused kernel need: who this thread is, which rows it
+// takes, and division without a divider.
+
+#include "Group.h"
+#include "KernelPlan.h"
+
+using namespace xteam;
+using namespace xteam::fused;
+
+namespace {
+
+/// Fixed, not the wave size, so that a row has the same bits on every GPU.
+constexpr uint32_t MaxLanesPerRow = 32;
+/// Elements of a row that keep one lane busy.
+constexpr uint32_t ElementsPerLane = 3;
+constexpr uint32_t MaxRowChunkLog2 = 8;
+
+/// Teams take chunks of rows in turn. That does not depend on the lanes per
+/// row, so each team may choose those for itself.
+XTEAM_DEVICE uint32_t rowChunkLog2(uint64_t Rows) {
+  uint32_t Log2 = 0;
+  while (Log2 < MaxRowChunkLog2 && Rows >> (Log2 + 1) >= grid().size)
+    ++Log2;
+  return Log2;
+}
+
+} // namespace
+
+FUSED_ENTRY uint32_t __xteam_team_rank() { return grid().rank; }
+FUSED_ENTRY uint32_t __xteam_team_count() { return grid().size; }
+FUSED_ENTRY uint32_t __xteam_group_rank(uint32_t Width) {
+  return group(Width).rank;
+}
+FUSED_ENTRY uint32_t __xteam_group_size(uint32_t Width) {
+  return group(Width).size;
+}
+
+FUSED_ENTRY void __xteam_group_sync(uint32_t Width) {
+  if (Width == abi::WholeTeam)
+    sync_team();
+  else
+    sync_lanes(lanesOfGroup(Width).mask);
+}
+
+/// Whether iterations must be independent. With a launch that leaves one
+/// thread to a loop, a correct program may rely on their order.
+FUSED_ENTRY uint32_t __xteam_may_interleave(uint64_t Flags) {
+  return team().size > 1 && (grid().size > 1 || !(Flags & abi::UserTeamCount));
+}
+
+FUSED_ENTRY uint32_t __xteam_row_chunk(uint64_t Rows) {
+  return rowChunkLog2(Rows);
+}
+
+/// The row that is this team's `Nth`. It grows with `Nth`.
+FUSED_ENTRY uint64_t __xteam_row(uint64_t Nth, uint32_t ChunkLog2) {
+  const uint64_t Chunk = (Nth >> ChunkLog2) * grid().size + grid().rank;
+  return (Chunk << ChunkLog2) + (Nth & ((1U << ChunkLog2) - 1));
+}
+
+/// The width of the groups for rows of about `Length` elements.
+FUSED_ENTRY uint32_t __xteam_row_width(uint64_t Flags, uint32_t ChunkLog2,
+                                       uint64_t Length) {
+  const uint32_t Threads = team().size;
+  if (Flags & abi::UserTeamCount)
+    return abi::WholeTeam;
+  // Widen while the lanes have work, and then while the team has too few rows.
+  uint32_t Width = 1;
+  while (Width < Threads &&
+         (uint64_t{2} * Width * ElementsPerLane <= Length ||
+          (Width < Length && 2 * Width << ChunkLog2 <= Threads)))
+    Width *= 2;
+  if (Width >= Threads)
+    return abi::WholeTeam;
+  while (Width > MaxLanesPerRow || Width > lane_count() ||
+         (Threads & (Width - 1)) != 0)
+    Width /= 2;
+  return Width;
+}
+
+/// For __xteam_divide. Zero sends every dividend to the real division.
+FUSED_ENTRY uint64_t __xteam_reciprocal(int64_t Divisor) {
+  return Divisor > 0 ? UINT64_MAX / Divisor : 0;
+}
+
+FUSED_ENTRY uint64_t __xteam_divide(uint64_t Dividend, uint64_t Divisor,
+                                    uint64_t Reciprocal, uint32_t IsSigned) {
+  // Exact while (Dividend + 1) * Divisor fits in 64 bits.
+  if (Dividend < Reciprocal) [[likely]]
+    return static_cast<unsigned __int128>(Dividend + 1) * Reciprocal >> 64;
+  return IsSigned
+             ? static_cast<int64_t>(Dividend) / static_cast<int64_t>(Divisor)
+             : Dividend / Divisor;
+}
