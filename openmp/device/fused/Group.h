@@ -16,7 +16,7 @@ using namespace detail;
 
 // Fused kernels are launched in one dimension.
 XTEAM_DEVICE place team() {
-  return {__gpu_thread_id_x(), __gpu_num_threads_x()};
+  return {__gpu_thread_id_x(), __gpu_num_threads_x(), true};
 }
 XTEAM_DEVICE place grid() { return {__gpu_block_id_x(), __gpu_num_blocks_x()}; }
 

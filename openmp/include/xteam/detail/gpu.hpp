@@ -104,6 +104,8 @@ template <int order> XTEAM_DEVICE void fence_device() {
 struct place {
   uint32_t rank;
   uint32_t size;
+  /// The hardware's team has no other threads.
+  bool is_whole = false;
 };
 
 /// This thread's place in its team, which may have up to three dimensions.
@@ -112,7 +114,7 @@ XTEAM_DEVICE place thread_in_team() {
   const uint32_t x = __gpu_num_threads_x(), y = __gpu_num_threads_y();
   return {__gpu_thread_id_x() +
               x * (__gpu_thread_id_y() + y * __gpu_thread_id_z()),
-          x * y * __gpu_num_threads_z()};
+          x * y * __gpu_num_threads_z(), true};
 #else
   return {0, 1};
 #endif

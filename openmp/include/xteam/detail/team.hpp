@@ -21,36 +21,39 @@ XTEAM_DEVICE word *team_scratch() {
 
 /// Moves `count` words through the scratch, from the thread that sends to a
 /// slot to those that receive from it. All threads of the team must call.
+template <void (*sync)() = sync_team>
 XTEAM_DEVICE void exchange_words(word *words, uint32_t count,
                                  uint32_t send_slot, uint32_t receive_slot) {
   word *scratch = team_scratch();
   for (uint32_t first = 0; first < count; first += scratch_words) {
-    const uint32_t rest = count - first;
-    const uint32_t length = rest < scratch_words ? rest : scratch_words;
-    sync_team();
+    sync();
     if (send_slot < scratch_waves)
-      for (uint32_t i = 0; i < length; ++i)
-        scratch[i * scratch_waves + send_slot] = words[first + i];
-    sync_team();
+      for (uint32_t i = 0; i < scratch_words; ++i)
+        if (first + i < count)
+          scratch[i * scratch_waves + send_slot] = words[first + i];
+    sync();
     if (receive_slot < scratch_waves)
-      for (uint32_t i = 0; i < length; ++i)
-        words[first + i] = scratch[i * scratch_waves + receive_slot];
+      for (uint32_t i = 0; i < scratch_words; ++i)
+        if (first + i < count)
+          words[first + i] = scratch[i * scratch_waves + receive_slot];
   }
 }
 
 /// A slot number that makes a thread neither send nor receive.
 inline constexpr uint32_t no_slot = ~0U;
 
-/// An accumulator's `gather` for a value of `count` words.
+/// An accumulator's `gather` for a value of `count` words. Part of a team
+/// brings its own barrier.
+template <void (*sync)() = sync_team>
 XTEAM_DEVICE void gather_words(word *words, uint32_t count, place team,
                                uint32_t waves) {
   const bool leads = team.rank % lane_count() == 0;
   // A turn overwrites only values that it or an earlier turn has sent.
   uint32_t first = 0;
   do {
-    exchange_words(words, count,
-                   leads ? team.rank / lane_count() - first : no_slot,
-                   team.rank < waves ? team.rank - first : no_slot);
+    exchange_words<sync>(words, count,
+                         leads ? team.rank / lane_count() - first : no_slot,
+                         team.rank < waves ? team.rank - first : no_slot);
     first += scratch_waves;
   } while (first * lane_count() < max_team_size && first < waves);
 }
@@ -72,8 +75,10 @@ XTEAM_DEVICE void reduce_team(Accumulator &accumulator, place team,
   const uint32_t lane = team.rank % lanes;
   const uint32_t wave_start = team.rank - lane;
   const uint32_t present = team.size - wave_start;
-  const lane_group wave{first_lanes(present < lanes ? present : lanes), lane,
-                        lanes};
+  // A mask may name lanes that do not exist, and a constant one is faster.
+  const lane_group wave{
+      first_lanes(team.is_whole || present > lanes ? lanes : present), lane,
+      lanes};
   for (;; spacing = 1) {
     if (wave_start < count)
       reduce_lanes(accumulator, wave, count - wave_start, spacing);
