@@ -22,8 +22,8 @@ XTEAM_DEVICE static void runStrided(LoopBody<Index> Body, void *Variables,
   XTEAM_INLINED void __kmpc_for_static_loop_##Suffix(                          \
       Ident *, LoopBody<Index> Body, void *Variables, Index Iterations, Index, \
       Index, uint8_t) {                                                        \
-    const auto [Thread, Threads] = currentPlace();                             \
-    runStrided(Body, Variables, Iterations, Thread, Threads);                  \
+    const auto Place = currentPlace();                                         \
+    runStrided(Body, Variables, Iterations, Place.rank, Place.size);           \
   }                                                                            \
   XTEAM_INLINED void __kmpc_distribute_static_loop_##Suffix(                   \
       Ident *, LoopBody<Index> Body, void *Variables, Index Iterations, Index, \
@@ -33,9 +33,9 @@ XTEAM_DEVICE static void runStrided(LoopBody<Index> Body, void *Variables,
   XTEAM_INLINED void __kmpc_distribute_for_static_loop_##Suffix(               \
       Ident *, LoopBody<Index> Body, void *Variables, Index Iterations, Index, \
       Index, Index, uint8_t) {                                                 \
-    const auto [Thread, Threads] = currentPlace();                             \
+    const auto Place = currentPlace();                                         \
     runStrided(Body, Variables, Iterations,                                    \
-               uint64_t(teamNumber()) * Threads + Thread,                      \
-               uint64_t(teamCount()) * Threads);                               \
+               uint64_t(teamNumber()) * Place.size + Place.rank,               \
+               uint64_t(teamCount()) * Place.size);                            \
   }
 XTEAM_FOR_INDEX_TYPES(DEFINE_LOOPS)
