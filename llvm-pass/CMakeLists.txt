@@ -28,6 +28,7 @@ add_library(XteamPass MODULE
   reduce/rewrite/Streams.cpp
   reduce/rewrite/Tiles.cpp
   reduce/rewrite/Updates.cpp
+  reduce/rewrite/Vectors.cpp
   reduce/support/Calls.cpp
   reduce/support/Kernel.cpp
   reduce/support/Markers.cpp

@@ -4,8 +4,10 @@
 #include "InlineRuntime.h"
 
 #include "reduce/support/Calls.h"
+#include "reduce/support/Simplify.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -35,6 +37,10 @@ PreservedAnalyses InlineRuntimePass::run(Module &M,
       ;
     if (F.hasOptNone())
       continue;
+    simplify(F);
+    unrollShortLoops(F, [](const Loop &L) {
+      return !(hasUnrollTransformation(&L) & TM_Disable);
+    });
     PerFunction.invalidate(F, PreservedAnalyses::none());
     Simplify.run(F, PerFunction);
   }

@@ -2,6 +2,7 @@
 
 #include "PlanAttribute.h"
 #include "reduce/rewrite/Rewrite.h"
+#include "reduce/rewrite/SmallArrays.h"
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "reduce/support/Simplify.h"
@@ -78,7 +79,8 @@ Error rewrite(Kernel &K) {
   if (Error Refusal = lowerReductions(K, convertArraysToBins(K)))
     return Refusal;
   simplify(K.F);
-  unrollShortLoops(K.F, [](const Loop &) { return true; });
+  if (K.Plan.TeamBytes <= MaxRegisterBytes)
+    unrollShortLoops(K.F, [](const Loop &) { return true; });
   indexSmallArraysStatically(K.F);
   carryResults(K);
   simplify(K.F);

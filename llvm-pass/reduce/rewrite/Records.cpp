@@ -3,6 +3,7 @@
 
 #include "Rewrite.h"
 
+#include "SmallArrays.h"
 #include "Updates.h"
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
@@ -64,16 +65,30 @@ Function *createCombiner(Kernel &K, const Reduction &R, const Record &Layout) {
   IRBuilder<> B(&Combiner->getEntryBlock().front());
   // Binned items point here, and what the combiner stores to it is dropped.
   const WeakVH Binned = B.CreateFreeze(PoisonValue::get(B.getPtrTy()));
-  SmallVector<Value *, 2> Lists;
-  for (Argument &Side : Combiner->args()) {
+  SmallVector<Value *, 2> Lists, Sides;
+  // On copies, a choice between the records becomes one between their values.
+  const bool UsesCopies = Layout.Bytes <= MaxRegisterBytes;
+  for (Argument &Passed : Combiner->args()) {
+    Value *Side = &Passed;
+    if (UsesCopies) {
+      Side = B.CreateAddrSpaceCast(
+          createStackSlot(*Combiner, Layout.Bytes, Layout.Alignment),
+          B.getPtrTy());
+      B.CreateMemCpy(Side, Layout.Alignment, &Passed, Layout.Alignment,
+                     Layout.Bytes);
+    }
+    Sides.push_back(Side);
     Value *List = B.CreateAlloca(B.getPtrTy(), B.getInt32(R.numItems()));
     for (auto [Index, Entry] : enumerate(Layout.Fields))
-      B.CreateStore(Entry.Item ? offsetBy(B, &Side, Entry.Offset)
+      B.CreateStore(Entry.Item ? offsetBy(B, Side, Entry.Offset)
                                : static_cast<Value *>(Binned),
                     B.CreateConstGEP1_32(B.getPtrTy(), List, Index));
     Lists.push_back(B.CreateAddrSpaceCast(List, B.getPtrTy()));
   }
   B.CreateCall(R.combiner(), Lists);
+  if (UsesCopies)
+    B.CreateMemCpy(Combiner->getArg(0), Layout.Alignment, Sides.front(),
+                   Layout.Alignment, Layout.Bytes);
   inlineCallees(*Combiner);
   // The callback has no subprogram for the inlined locations to belong to.
   stripDebugInfo(*Combiner);
@@ -83,7 +98,8 @@ Function *createCombiner(Kernel &K, const Reduction &R, const Record &Layout) {
       if (Binned && objectOf(Store->getPointerOperand()) == Binned)
         Store->eraseFromParent();
   simplify(*Combiner);
-  unrollShortLoops(*Combiner, [](const Loop &) { return true; });
+  if (UsesCopies)
+    unrollShortLoops(*Combiner, [](const Loop &) { return true; });
   return Combiner;
 }
 

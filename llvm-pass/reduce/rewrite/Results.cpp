@@ -102,13 +102,12 @@ void readFromCopy(Kernel &K, const Result &R, const abi::ResultPlan &Plan,
                    createStackSlot(K.F, Padding + Words * WordBytes, Alignment),
                    R.Pointer->getType()),
                Padding);
-  emitChoice(
+  emitIfElse(
       B, K.hasFlag(B, IsCarried),
       [&] {
         for (uint64_t I = 0; I < Words; ++I)
           B.CreateAlignedStore(K.carriedWord(Plan.FirstWord + I),
                                offsetBy(B, Copy, I * WordBytes), Align());
-        return B.getTrue();
       },
       [&] {
         const Align Known = commonAlignment(R.Pointer->getPointerAlignment(DL),
@@ -116,7 +115,6 @@ void readFromCopy(Kernel &K, const Result &R, const abi::ResultPlan &Plan,
         B.CreateMemCpy(Copy, Align(),
                        offsetBy(B, R.Pointer, Plan.CarriedOffset), Known,
                        Plan.CarriedBytes);
-        return B.getTrue();
       });
 
   auto Redirect = [&](Instruction *I, unsigned Operand) {

@@ -4,6 +4,7 @@
 
 #include "Tiles.h"
 
+#include "Vectors.h"
 #include "reduce/support/Kernel.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -18,7 +19,6 @@ struct PlacedStream {
   Stream Accesses;
   /// The lowest address of the first run.
   Value *Start;
-  Value *IsAligned;
   unsigned VectorSize;
 };
 
@@ -56,14 +56,22 @@ public:
       }
       if (S.Stride < 0)
         Start = offsetBy(B, Start, S.Stride * (Width - 1));
-      Value *IsAligned = B.CreateIsNull(
-          B.CreateAnd(B.CreatePtrToInt(Start, B.getInt64Ty()), VectorSize - 1));
-      Streams.push_back({S, Start, IsAligned, VectorSize});
+      Streams.push_back({S, Start, VectorSize});
     }
     return AreLinear;
   }
 
-  void emitLoop(Value *WholeRuns, unsigned Depth) {
+  /// Null without streams.
+  Value *areStreamsAligned() {
+    Value *LowBits = B.getInt64(0);
+    for (const PlacedStream &S : Streams)
+      LowBits = B.CreateOr(
+          LowBits, B.CreateAnd(B.CreatePtrToInt(S.Start, B.getInt64Ty()),
+                               S.VectorSize - 1));
+    return Streams.empty() ? nullptr : B.CreateIsNull(LowBits);
+  }
+
+  void emitLoop(Value *WholeRuns, unsigned Depth, bool IsAligned) {
     BasicBlock *Before = B.GetInsertBlock();
     BasicBlock *After = Before->splitBasicBlock(B.GetInsertPoint());
     Function *F = Before->getParent();
@@ -95,7 +103,7 @@ public:
     }
     fixOrder(*Backedge);
     for (Instruction *I : Body.InStep)
-      runInStep(I, End);
+      runInStep(I, End, IsAligned);
     B.SetInsertPoint(&After->front());
   }
 
@@ -158,7 +166,7 @@ private:
     return cast<Instruction>(Copies[Iteration][I]);
   }
 
-  void runInStep(Instruction *I, Instruction *End) {
+  void runInStep(Instruction *I, Instruction *End, bool IsAligned) {
     const auto *Placed = find_if(Streams, [&](const PlacedStream &S) {
       return is_contained(S.Accesses.Members, I);
     });
@@ -176,7 +184,7 @@ private:
       return;
     B.SetInsertPoint(End);
     B.SetCurrentDebugLocation(I->getDebugLoc());
-    emitStream(*Placed);
+    emitStream(*Placed, IsAligned);
   }
 
   /// The copies of a stream's accesses in one run, by address.
@@ -190,72 +198,18 @@ private:
     return Accesses;
   }
 
-  /// Accesses `Parts` at `Address`: as one vector, or with `Singly` one by one.
-  /// Returns the vector that it loaded.
-  Value *access(ArrayRef<Instruction *> Parts, Value *Address, bool Singly,
-                Align Whole) {
-    Type *Element = getLoadStoreType(Parts.front());
-    auto *Vector = FixedVectorType::get(Element, Parts.size());
-    const bool Loads = isa<LoadInst>(Parts.front());
-    if (Loads && !Singly)
-      return B.CreateAlignedLoad(Vector, Address, Whole);
-    Value *All = PoisonValue::get(Vector);
-    for (auto [Position, Part] : enumerate(Parts)) {
-      Value *Place = B.CreateConstGEP1_64(Element, Address, Position);
-      const Align Own(getLoadStoreAlignment(Part));
-      const Align Known = commonAlignment(Own, Whole.value() / Parts.size());
-      if (!Loads && Singly)
-        B.CreateAlignedStore(Part->getOperand(0), Place, Known);
-      else
-        All = B.CreateInsertElement(
-            All,
-            Loads ? B.CreateAlignedLoad(Element, Place, Known)
-                  : Part->getOperand(0),
-            Position);
-    }
-    if (!Loads && !Singly)
-      B.CreateAlignedStore(All, Address, Whole);
-    return Loads ? All : nullptr;
-  }
-
-  void emitStream(const PlacedStream &Placed) {
+  void emitStream(const PlacedStream &Placed, bool IsAligned) {
     const Stream &S = Placed.Accesses;
     const unsigned PerVector =
         Placed.VectorSize * S.Members.size() / std::abs(S.Stride);
-    SmallVector<std::pair<SmallVector<Instruction *>, Value *>> Vectors;
     for (auto [Index, Run] : enumerate(Runs)) {
       const SmallVector<Instruction *> Accesses = accessesOfRun(S, Index);
       Value *Address = B.CreatePtrAdd(
           Placed.Start, B.CreateMul(Run, B.getInt64(S.Stride * Width)));
       for (unsigned I = 0; I < Accesses.size(); I += PerVector)
-        Vectors.emplace_back(
-            ArrayRef(Accesses).slice(I, PerVector),
-            offsetBy(B, Address, I / PerVector * Placed.VectorSize));
-    }
-
-    auto AccessAll = [&](bool Singly) -> Value * {
-      SmallVector<Value *> Loaded;
-      for (auto &[Parts, Address] : Vectors)
-        if (Value *V = access(Parts, Address, Singly, Align(Placed.VectorSize)))
-          Loaded.push_back(V);
-      if (Loaded.empty())
-        return B.getTrue();
-      Value *All = PoisonValue::get(
-          ArrayType::get(Loaded.front()->getType(), Loaded.size()));
-      for (auto [Index, V] : enumerate(Loaded))
-        All = B.CreateInsertValue(All, V, Index);
-      return All;
-    };
-    Value *All = emitChoice(
-        B, Placed.IsAligned, [&] { return AccessAll(false); },
-        [&] { return AccessAll(true); });
-    for (auto [Index, Vector] : enumerate(Vectors)) {
-      for (auto [Position, Part] : enumerate(Vector.first)) {
-        if (isa<LoadInst>(Part))
-          Part->replaceAllUsesWith(B.CreateExtractElement(
-              B.CreateExtractValue(All, Index), Position));
-        Part->eraseFromParent();
-      }
+        joinAccesses(B, ArrayRef(Accesses).slice(I, PerVector),
+                     offsetBy(B, Address, I / PerVector * Placed.VectorSize),
+                     IsAligned);
     }
   }
 
@@ -300,8 +254,17 @@ void emitTiles(IRBuilderBase &B, const WorkLoop &Work, const LoopBody &Body,
   enterIf(B, Emitter.placeStreams());
   Value *First = B.CreateLoad(B.getInt64Ty(), Mine.Cursor);
   Value *WholeRuns = B.CreateUDiv(Work.tripCount(), B.getInt64(Width));
-  for (unsigned Depth : Depths)
-    Emitter.emitLoop(WholeRuns, Depth);
+  auto EmitLoops = [&](bool IsAligned) {
+    for (unsigned Depth : Depths)
+      // Narrow loads take a register each.
+      if (IsAligned || Depth == 1 || Width < VectorBytes / 2)
+        Emitter.emitLoop(WholeRuns, Depth, IsAligned);
+  };
+  if (Value *AreAligned = Emitter.areStreamsAligned())
+    emitIfElse(
+        B, AreAligned, [&] { EmitLoops(true); }, [&] { EmitLoops(false); });
+  else
+    EmitLoops(true);
   if (Width > 1)
     B.CreateStore(B.CreateAdd(First, B.CreateMul(WholeRuns, B.getInt64(Width))),
                   Mine.Cursor);

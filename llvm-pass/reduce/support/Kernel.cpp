@@ -102,20 +102,30 @@ Instruction *enterIf(IRBuilderBase &B, Value *Condition) {
   return After;
 }
 
-Value *emitChoice(IRBuilderBase &B, Value *Condition,
-                  function_ref<Value *()> Then, function_ref<Value *()> Else) {
+std::pair<BasicBlock *, BasicBlock *> emitIfElse(IRBuilderBase &B,
+                                                 Value *Condition,
+                                                 function_ref<void()> Then,
+                                                 function_ref<void()> Else) {
   Instruction *After = &*B.GetInsertPoint();
   Instruction *ThenEnd = nullptr, *ElseEnd = nullptr;
   SplitBlockAndInsertIfThenElse(Condition, After->getIterator(), &ThenEnd,
                                 &ElseEnd);
   B.SetInsertPoint(ThenEnd);
-  Value *IfTrue = Then();
+  Then();
   B.SetInsertPoint(ElseEnd);
-  Value *IfFalse = Else();
+  Else();
   B.SetInsertPoint(After);
+  return {ThenEnd->getParent(), ElseEnd->getParent()};
+}
+
+Value *emitChoice(IRBuilderBase &B, Value *Condition,
+                  function_ref<Value *()> Then, function_ref<Value *()> Else) {
+  Value *IfTrue = nullptr, *IfFalse = nullptr;
+  auto [ThenEnd, ElseEnd] = emitIfElse(
+      B, Condition, [&] { IfTrue = Then(); }, [&] { IfFalse = Else(); });
   PHINode *Choice = B.CreatePHI(IfTrue->getType(), 2);
-  Choice->addIncoming(IfTrue, ThenEnd->getParent());
-  Choice->addIncoming(IfFalse, ElseEnd->getParent());
+  Choice->addIncoming(IfTrue, ThenEnd);
+  Choice->addIncoming(IfFalse, ElseEnd);
   return Choice;
 }
 

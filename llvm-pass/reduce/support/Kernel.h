@@ -72,6 +72,11 @@ void writeField(llvm::GlobalVariable &Environment, EnvironmentField Field,
 /// the first instruction after it.
 llvm::Instruction *enterIf(llvm::IRBuilderBase &B, llvm::Value *Condition);
 
+/// Returns the last blocks of both branches, and leaves the builder after them.
+std::pair<llvm::BasicBlock *, llvm::BasicBlock *>
+emitIfElse(llvm::IRBuilderBase &B, llvm::Value *Condition,
+           llvm::function_ref<void()> Then, llvm::function_ref<void()> Else);
+
 /// Emits `Condition ? Then() : Else()` with a branch.
 llvm::Value *emitChoice(llvm::IRBuilderBase &B, llvm::Value *Condition,
                         llvm::function_ref<llvm::Value *()> Then,

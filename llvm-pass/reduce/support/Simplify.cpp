@@ -1,8 +1,13 @@
 #include "Simplify.h"
 
+#include "Calls.h"
+#include "Kernel.h"
+#include "Memory.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -10,8 +15,8 @@ using namespace llvm;
 namespace xteam {
 namespace {
 
-constexpr unsigned MaxUnrolledTrips = 64;
-constexpr unsigned MaxUnrolledInstructions = 1500;
+constexpr unsigned MaxUnrolledTrips = 96;
+constexpr unsigned MaxUnrolledInstructions = 2000;
 
 struct Optimiser {
   PassBuilder Builder;
@@ -40,11 +45,51 @@ void promoteVariables(Function &F) {
   Optimiser().run(F, "sroa<preserve-cfg>,instsimplify,sroa<preserve-cfg>,dce");
 }
 
+/// `a = test ? b : c` on structs copies from a chosen pointer, which keeps all
+/// three in memory. This copies on each side of the choice instead.
+static void copyBeforeChoosing(MemCpyInst &Copy) {
+  auto *Choice = dyn_cast<Instruction>(Copy.getRawSource());
+  const auto *Bytes = dyn_cast<ConstantInt>(Copy.getLength());
+  if (!isa_and_present<PHINode, SelectInst>(Choice) || !Bytes ||
+      Copy.isVolatile() || Choice->getParent() != Copy.getParent() ||
+      any_of(make_range(Copy.getParent()->begin(), Copy.getIterator()),
+             [&](Instruction &I) {
+               return Choice->comesBefore(&I) && I.mayHaveSideEffects();
+             }))
+    return;
+  const Align Alignment = Copy.getSourceAlign().valueOrOne();
+  Value *Chosen =
+      createStackSlot(*Copy.getFunction(), Bytes->getZExtValue(), Alignment);
+  IRBuilder<> B(&Copy);
+  auto CopyFrom = [&](Value *Source) {
+    B.CreateMemCpy(Chosen, Alignment, Source, Alignment, Copy.getLength());
+  };
+  if (auto *Select = dyn_cast<SelectInst>(Choice)) {
+    emitIfElse(
+        B, Select->getCondition(), [&] { CopyFrom(Select->getTrueValue()); },
+        [&] { CopyFrom(Select->getFalseValue()); });
+  } else {
+    auto *Merge = cast<PHINode>(Choice);
+    for (BasicBlock *From :
+         SmallSetVector<BasicBlock *, 4>(from_range, Merge->blocks())) {
+      Value *Source = Merge->getIncomingValueForBlock(From);
+      B.SetInsertPoint(SplitBlockPredecessors(Merge->getParent(), From, "")
+                           ->getTerminator());
+      CopyFrom(Source);
+    }
+  }
+  B.SetInsertPoint(&Copy);
+  Copy.setSource(B.CreateAddrSpaceCast(Chosen, Choice->getType()));
+}
+
 void simplify(Function &F) {
-  Optimiser Passes;
-  for (int Round = 0; Round < 2; ++Round)
-    Passes.run(F, "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
-                  "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+  for (int Round = 0; Round < 2; ++Round) {
+    Optimiser().run(F, "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
+                       "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+    if (Round == 0)
+      for (CallInst *Copy : callsTo(F, "llvm.memcpy.p"))
+        copyBeforeChoosing(*cast<MemCpyInst>(Copy));
+  }
 }
 
 void hoistInvariants(Function &F) {
