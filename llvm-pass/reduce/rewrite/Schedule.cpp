@@ -19,6 +19,8 @@ constexpr unsigned WantedBytesInFlight = 64;
 constexpr unsigned MaxDepth = 8;
 /// Without loads, a few iterations at once still hide the arithmetic's latency.
 constexpr unsigned ArithmeticDepth = 4;
+/// Old values of bins may come over the bus.
+constexpr unsigned FinishDepth = 4;
 constexpr unsigned MaxTileWork = 640;
 /// A start that no loop reaches, for a thread that a clause leaves out.
 constexpr uint64_t Never = uint64_t{1} << 62;
@@ -90,7 +92,9 @@ void addTiles(Kernel &K, const WorkLoop &Work, Share Mine, bool MayWiden) {
   while (Width > 1 && Width * Body.Work > 2 * MaxTileWork)
     Width /= 2;
   SmallVector<unsigned, 3> Depths;
-  if (Body.CanInterleave && K.Observer.empty())
+  if (Work.level() == Level::Finish)
+    Depths = {FinishDepth};
+  else if (Body.CanInterleave && K.Observer.empty())
     Depths = chooseDepths(Body, Width);
   fixOrder(*L->getLoopLatch()->getTerminator());
 
