@@ -1,4 +1,5 @@
 add_library(XteamPass MODULE
+  FloatBits.cpp
   FoldLanes.cpp
   FoldLanesWidths.cpp
   InlineRuntime.cpp

@@ -1,5 +1,6 @@
 // Registers Xteam's passes by name and places them in the default pipelines.
 
+#include "FloatBits.h"
 #include "FoldLanes.h"
 #include "InlineRuntime.h"
 #include "KeepOnlyLines.h"
@@ -111,12 +112,27 @@ static void registerInlineRuntime(PassBuilder &Builder) {
       });
 }
 
+static void registerFloatBits(PassBuilder &Builder) {
+  // Last before code generation, where it hides nothing from the optimiser.
+  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
+                                             OptimizationLevel,
+                                             ThinOrFullLTOPhase Phase) {
+    if (Phase == ThinOrFullLTOPhase::None)
+      Passes.addPass(xteam::FloatBitsPass());
+  });
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(xteam::FloatBitsPass());
+      });
+}
+
 static void registerPasses(PassBuilder &Builder) {
   registerFlangPasses(Builder);
   registerFoldLanes(Builder);
   registerKeepOnlyLines(Builder);
   registerReduce(Builder);
   registerInlineRuntime(Builder);
+  registerFloatBits(Builder);
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {

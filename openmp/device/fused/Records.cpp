@@ -38,8 +38,7 @@ struct Record {
     return Slots + uint64_t{Slot} * Words;
   }
   XTEAM_DEVICE void copy(word *To, const word *From) const {
-    for (uint32_t I = 0; I < Words; ++I)
-      To[I] = From[I];
+    __builtin_memcpy(To, From, Words * sizeof(word));
   }
 };
 
