@@ -2,6 +2,7 @@ add_library(XteamPass MODULE
   FloatBits.cpp
   FoldLanes.cpp
   FoldLanesWidths.cpp
+  InlineOpenMP.cpp
   InlineRuntime.cpp
   KeepOnlyLines.cpp
   Launch.cpp
@@ -35,6 +36,11 @@ add_library(XteamPass MODULE
   reduce/support/Markers.cpp
   reduce/support/Memory.cpp
   reduce/support/Simplify.cpp
+  repair/Captures.cpp
+  repair/Lastprivate.cpp
+  repair/LockedRegions.cpp
+  repair/ReductionHelpers.cpp
+  repair/Repair.cpp
 )
 target_include_directories(XteamPass PRIVATE .)
 target_link_libraries(XteamPass PRIVATE XteamLLVM XteamAbi)
@@ -49,3 +55,5 @@ target_precompile_headers(XteamPass PRIVATE
   <llvm/IR/PassManager.h>
   <llvm/IR/PatternMatch.h>
 )
+
+add_subdirectory(frontend)

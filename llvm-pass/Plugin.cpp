@@ -2,11 +2,13 @@
 
 #include "FloatBits.h"
 #include "FoldLanes.h"
+#include "InlineOpenMP.h"
 #include "InlineRuntime.h"
 #include "KeepOnlyLines.h"
 #include "Launch.h"
 #include "flang/Passes.h"
 #include "reduce/Reduce.h"
+#include "repair/Repair.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -126,6 +128,28 @@ static void registerFloatBits(PassBuilder &Builder) {
       });
 }
 
+/// Comes after xteam-reduce, which reads what this replaces.
+static void registerRepair(PassBuilder &Builder) {
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &Passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == "xteam-repair")
+          Passes.addPass(xteam::RepairPass());
+        return Name == "xteam-repair";
+      });
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(xteam::RepairPass());
+      });
+}
+
+static void registerInlineOpenMP(PassBuilder &Builder) {
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel Level) {
+        Passes.addPass(xteam::InlineOpenMPPass(Level != OptimizationLevel::O0));
+      });
+}
+
 static void registerPasses(PassBuilder &Builder) {
   registerFlangPasses(Builder);
   registerFoldLanes(Builder);
@@ -133,6 +157,8 @@ static void registerPasses(PassBuilder &Builder) {
   registerReduce(Builder);
   registerInlineRuntime(Builder);
   registerFloatBits(Builder);
+  registerRepair(Builder);
+  registerInlineOpenMP(Builder);
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {

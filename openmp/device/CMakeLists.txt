@@ -2,6 +2,7 @@
 
 set(sources
   api/Allocators.cpp
+  api/Complex.cpp
   api/Environment.cpp
   api/Libc.cpp
   api/Locks.cpp

@@ -1,5 +1,6 @@
 # Static and hidden: each program or shared library carries its own copy.
 add_library(xteam-host STATIC
+  BFloat16.cpp
   CudaDriver.cpp
   Device.cpp
   DeviceProbe.cpp

@@ -91,6 +91,28 @@ void __kmpc_free(int32_t, void *Memory, Allocator From) {
 // NVIDIA's driver has its own.
 void *malloc(size_t Bytes) { return omp_alloc(Bytes, nullptr); }
 void free(void *Memory) { omp_free(Memory, nullptr); }
+#else
+void *malloc(size_t Bytes);
+void free(void *Memory);
 #endif
 
 } // extern "C"
+
+// Clang's <new> defines these for the device, but a program need not include
+// it.
+
+[[gnu::weak]] void *operator new(size_t Bytes) {
+  void *Memory = malloc(Bytes ? Bytes : 1);
+  if (!Memory)
+    fail("the device has no memory left for 'new'");
+  return Memory;
+}
+[[gnu::weak]] void *operator new[](size_t Bytes) { return operator new(Bytes); }
+[[gnu::weak]] void operator delete(void *Memory) noexcept { free(Memory); }
+[[gnu::weak]] void operator delete[](void *Memory) noexcept { free(Memory); }
+[[gnu::weak]] void operator delete(void *Memory, size_t) noexcept {
+  free(Memory);
+}
+[[gnu::weak]] void operator delete[](void *Memory, size_t) noexcept {
+  free(Memory);
+}

@@ -31,7 +31,7 @@ void acquire(Lock *L) {
       __gpu_match_any_u64(__gpu_lane_mask(), reinterpret_cast<uintptr_t>(L));
   if (Rivals & (Rivals - 1))
     fail("threads of one wave wait for the same lock, which would hang on this "
-         "GPU; use 'critical', or a loop around omp_test_lock");
+         "GPU; set and unset it in one function, or use 'critical'");
 #endif
   while (!tryAcquire(L))
     pause();
@@ -80,5 +80,12 @@ void __kmpc_critical_with_hint(Ident *, int32_t, Lock *Name, int32_t) {
   acquire(Name);
 }
 void __kmpc_end_critical(Ident *, int32_t, Lock *Name) { release(Name); }
+
+// With these, xteam-repair does the same for other locks.
+uint64_t __xteam_active_lanes() { return __gpu_lane_mask(); }
+void __xteam_end_turn(uint64_t Lanes) { xteam::detail::sync_lanes(Lanes); }
+int32_t __xteam_has_turn(uint64_t Waiting) {
+  return __gpu_is_first_in_lane(Waiting);
+}
 
 } // extern "C"

@@ -60,7 +60,7 @@ uint32_t __kmpc_get_hardware_num_blocks() { return teamCount(); }
 [[gnu::noinline]] void __kmpc_kernel_end_parallel() { currentTask() = {}; }
 
 void __kmpc_get_shared_variables(void ***Variables) {
-  *Variables = postedCaptures();
+  *Variables = postedWork().Variables;
 }
 
 int8_t __kmpc_is_spmd_exec_mode() { return isSpmd(); }

@@ -1,9 +1,15 @@
 // Parallel regions. One inside another runs on the thread that meets it.
 
+#include "ParallelRegion.h"
 #include "constructs/Workers.h"
+#include "support/Heap.h"
 #include "support/State.h"
 
 using namespace xteam::device;
+using namespace xteam::abi;
+
+using ShortList = void *[MaxDirectCaptures];
+XTEAM_TEAM_VARIABLE(ShortList, shortList)
 
 /// Calls an outlined region, which has a parameter for each captured variable.
 template <class... Loaded>
@@ -13,18 +19,24 @@ XTEAM_DEVICE static void invoke(void *Region, int32_t *Thread, void **Variables,
   if (Count == Done)
     reinterpret_cast<void (*)(int32_t *, int32_t *, Loaded...)>(Region)(
         &Thread[0], &Thread[1], Arguments...);
-  else if constexpr (Done < MaxCaptures)
+  else if constexpr (Done < MaxDirectCaptures)
     invoke(Region, Thread, Variables, Count, Arguments..., Variables[Done]);
 }
 
 XTEAM_DEVICE static void runOnWorkers(void *Wrapper, uint32_t Threads,
                                       void **Variables, size_t Count) {
   // The list is on the main thread's stack, which no other thread can read.
+  const size_t Bytes = Count * sizeof(void *);
+  void **List = Count > MaxDirectCaptures
+                    ? static_cast<void **>(allocateOrFail(Bytes))
+                    : shortList();
   for (size_t I = 0; I < Count; ++I)
-    postedCaptures()[I] = Variables[I];
-  postedWork() = {Wrapper, Threads};
+    List[I] = Variables[I];
+  postedWork() = {Wrapper, List, Threads};
   syncLiveThreads();
   syncLiveThreads();
+  if (Count > MaxDirectCaptures)
+    release(List, Bytes);
 }
 
 /// In an SPMD kernel all threads of the team meet the outermost region; in a
@@ -33,10 +45,10 @@ XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
                                       int32_t Requested, int32_t /*ProcBind*/,
                                       void *Region, void *Wrapper,
                                       void **Variables, size_t Count,
-                                      int32_t /*Strict*/) {
-  if (Count > MaxCaptures)
-    fail("a parallel region uses more than 64 variables from outside it; "
-         "gather some in a struct");
+                                      int32_t Flags) {
+  const bool TakesList = Flags == RegionTakesList;
+  if (Count > MaxDirectCaptures && !TakesList)
+    fail("a parallel region with this many variables needs Xteam's plugin");
 
   const TaskState Outer = currentTask();
   const bool MetByTeam = Outer.Level == 0 && isSpmd();
@@ -56,7 +68,10 @@ XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
   if (!MetByTeam || hardwareThread() < Threads) {
     currentTask() = MetByTeam ? TaskState::outermost(Threads) : Outer.nested();
     int32_t Thread[2] = {int32_t(hardwareThread()), 0};
-    invoke(Region, Thread, Variables, Count);
+    if (TakesList)
+      invoke(Region, Thread, nullptr, 1, Variables);
+    else
+      invoke(Region, Thread, Variables, Count);
     currentTask() = Outer;
   }
   // Threads with no part in the region are here while it runs.

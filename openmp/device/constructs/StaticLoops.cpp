@@ -94,3 +94,19 @@ XTEAM_FOR_INDEX_TYPES(DEFINE_STATIC_INIT)
 // A static schedule keeps no state.
 XTEAM_INLINED void __kmpc_for_static_fini(Ident *, int32_t) {}
 XTEAM_INLINED void __kmpc_distribute_static_fini(Ident *, int32_t) {}
+
+// xteam-repair sends the "has the last iteration" flags of a `distribute
+// parallel for` through these: first the threads' for each chunk, and then the
+// team's.
+
+XTEAM_TEAM_VARIABLE(uint32_t, lastThread)
+
+XTEAM_INLINED int32_t __xteam_note_last_iteration(int32_t ThreadHasLast) {
+  if (ThreadHasLast)
+    lastThread() = hardwareThread();
+  return ThreadHasLast;
+}
+
+XTEAM_INLINED int32_t __xteam_ran_last_iteration(int32_t TeamHasLast) {
+  return TeamHasLast && lastThread() == hardwareThread();
+}

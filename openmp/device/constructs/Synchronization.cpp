@@ -8,14 +8,15 @@ using namespace xteam::detail;
 /// A barrier for the first threads of a team, while the hardware's barrier
 /// holds the others. One lane of each wave adds to a counter; the additions
 /// come to 2^31, so its top bit flips when the last wave arrives.
-[[gnu::noinline]] static void syncInSoftware(place Team) {
+[[gnu::noinline]] static void syncInSoftware(uint32_t Thread,
+                                             uint32_t Threads) {
   constexpr uint32_t TopBit = 1U << 31;
   const uint32_t Lanes = lane_count();
-  const uint32_t WaveStart = Team.rank & -Lanes;
-  const lane_mask Wave = first_lanes(min(Team.size - WaveStart, Lanes));
+  const uint32_t WaveStart = Thread & -Lanes;
+  const lane_mask Wave = first_lanes(min(Threads - WaveStart, Lanes));
   sync_lanes(Wave);
-  if (Team.rank == WaveStart) {
-    const uint32_t OtherWaves = (Team.size - 1) / Lanes;
+  if (Thread == WaveStart) {
+    const uint32_t OtherWaves = (Threads - 1) / Lanes;
     releaseFence<TeamScope>();
     const uint32_t Before = __scoped_atomic_fetch_add(
         &softBarrier(), WaveStart ? 1 : TopBit - OtherWaves, __ATOMIC_RELAXED,
@@ -41,7 +42,7 @@ void __kmpc_barrier(Ident *, int32_t) {
   if (Team.size == Rounded || Team.size == threadLimit())
     return __nvvm_barrier_sync_cnt(1, Rounded);
 #endif
-  syncInSoftware(Team);
+  syncInSoftware(Team.rank, Team.size);
 }
 
 void __kmpc_flush(Ident *) {

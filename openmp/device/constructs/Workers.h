@@ -9,19 +9,14 @@
 
 namespace xteam::device {
 
-/// The most variables that a parallel region can capture.
-inline constexpr uint32_t MaxCaptures = 64;
-
 struct Work {
   /// Null ends the kernel. OpenMPOpt may put a mere tag in a function's place.
   void *Wrapper;
+  void **Variables;
   uint32_t Threads;
 };
 
-using Captures = void *[MaxCaptures];
-
 XTEAM_TEAM_VARIABLE(Work, postedWork)
-XTEAM_TEAM_VARIABLE(Captures, postedCaptures)
 
 } // namespace xteam::device
 

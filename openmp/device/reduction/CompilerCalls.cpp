@@ -1,5 +1,6 @@
 // The two reduction calls of clang and flang. They pass a list of pointers to a
-// thread's items, and helper functions that know the types.
+// thread's items, and helper functions that know the types. The helpers are
+// those of xteam-repair, unless an item is a Fortran descriptor.
 
 #include "support/State.h"
 #include "xteam/detail/grid.hpp"
@@ -7,6 +8,8 @@
 
 using namespace xteam::device;
 using namespace xteam::detail;
+
+extern "C" void __kmpc_barrier(Ident *, int32_t);
 
 namespace {
 
@@ -34,12 +37,7 @@ struct ListAccumulator {
     Shuffle(List, !Step.combines, Lanes << LaneCountShift | Step.source(),
             CombineIfEven);
   }
-  XTEAM_DEVICE void gather(place, uint32_t Waves) const {
-    if (!__builtin_constant_p(lane_count()))
-      fail("this reduction was compiled for a fixed wave size, but the wave "
-           "size is chosen at run time");
-    Gather(List, Waves);
-  }
+  XTEAM_DEVICE void gather(place, uint32_t Waves) const { Gather(List, Waves); }
   XTEAM_DEVICE void store(uint32_t Slot) const { Store(Records, Slot, List); }
   XTEAM_DEVICE void load(uint32_t Slot) const { Load(Records, Slot, List); }
   XTEAM_DEVICE void combine_with(uint32_t Slot) const {
@@ -73,11 +71,10 @@ XTEAM_DEVICE bool reduceInRounds(ListAccumulator &Items, place Team,
   if (Teams == 1)
     return Team.rank == 0;
 
-  // Half of the records are spare. They hold the subtrees, and make up for the
-  // helpers' padding, which the size of a record leaves out.
-  constexpr uint32_t MinRecords = 1024;
+  // Half of the records are left for the subtrees.
+  constexpr uint32_t MinRecords = 64;
   if (Records < MinRecords)
-    fail("-fopenmp-cuda-teams-reduction-recs-num must be at least 1024");
+    fail("-fopenmp-cuda-teams-reduction-recs-num must be at least 64");
   const uint32_t RoundSize = 1U << (30 - __builtin_clz(Records));
   const uint32_t Round = teamNumber() / RoundSize;
   const uint32_t Rest = Teams - Round * RoundSize;
@@ -106,21 +103,35 @@ XTEAM_DEVICE bool reduceInRounds(ListAccumulator &Items, place Team,
   return IsLast;
 }
 
-template <class T> XTEAM_DEVICE T shuffleAsAsked(T Value, int16_t Offset) {
-  return shuffle_value(first_lanes(Offset >> LaneCountShift), Value,
-                       Offset % (1 << LaneCountShift));
+XTEAM_DEVICE lane_mask maskIn(uint32_t Offset) {
+  return first_lanes(Offset >> LaneCountShift);
 }
+XTEAM_DEVICE uint32_t sourceIn(uint32_t Offset) {
+  return Offset % (1 << LaneCountShift);
+}
+
+XTEAM_DEVICE void syncRegion() { __kmpc_barrier(nullptr, 0); }
 
 } // namespace
 
+XTEAM_INLINED void __xteam_shuffle_items(word *Words, uint32_t Count,
+                                         uint32_t Offset) {
+  shuffle_words(Words, Words, Count, maskIn(Offset), sourceIn(Offset));
+}
+
+XTEAM_INLINED void __xteam_gather_items(word *Words, uint32_t Count,
+                                        uint32_t Waves) {
+  gather_words<syncRegion>(Words, Count, currentPlace(), Waves);
+}
+
 XTEAM_INLINED int32_t __kmpc_shuffle_int32(int32_t Value, int16_t Offset,
                                            int16_t) {
-  return shuffleAsAsked(Value, Offset);
+  return shuffle_value(maskIn(Offset), Value, sourceIn(Offset));
 }
 
 XTEAM_INLINED int64_t __kmpc_shuffle_int64(int64_t Value, int16_t Offset,
                                            int16_t) {
-  return shuffleAsAsked(Value, Offset);
+  return shuffle_value(maskIn(Offset), Value, sourceIn(Offset));
 }
 
 XTEAM_INLINED void *__kmpc_reduction_get_fixed_buffer() {

@@ -1,0 +1,84 @@
+// Left to itself, OpenMPOpt turns each callback in the runtime into a choice
+// among all that the program passes. The runtime's functions then grow with the
+// number of kernels, look recursive, and are never inlined.
+
+#include "InlineOpenMP.h"
+
+#include "reduce/support/Calls.h"
+#include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/IPO/OpenMPOpt.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace xteam {
+
+static constexpr StringLiteral OpenMPPrefix = "__kmpc_";
+
+static bool isInlined(const Function &F) {
+  return F.getName().starts_with(OpenMPPrefix) && !F.isDeclaration() &&
+         F.hasFnAttribute(Attribute::AlwaysInline);
+}
+
+static bool hasGenericKernel(Module &M) {
+  return any_of(M.globals(), [](GlobalVariable &G) {
+    if (!G.getName().ends_with("_kernel_environment") || !G.hasInitializer())
+      return false;
+    // The third field of the first.
+    const Constant *Mode =
+        G.getInitializer()->getAggregateElement(0U)->getAggregateElement(2);
+    return cast<ConstantInt>(Mode)->equalsInt(omp::OMP_TGT_EXEC_MODE_GENERIC);
+  });
+}
+
+/// OpenMPOpt needs the calls to make generic kernels SPMD, or to give them a
+/// worker loop with direct calls. It leaves `optnone` bodies alone.
+static void optimizeGenericKernels(Module &M, ModuleAnalysisManager &Analyses) {
+  SmallVector<WeakVH> Hidden;
+  for (Function &F : M)
+    if (isInlined(F)) {
+      F.removeFnAttr(Attribute::AlwaysInline);
+      F.addFnAttr(Attribute::NoInline);
+      F.addFnAttr(Attribute::OptimizeNone);
+      Hidden.emplace_back(&F);
+    }
+  ModulePassManager Passes;
+  Passes.addPass(OpenMPOptPass(ThinOrFullLTOPhase::FullLTOPostLink));
+  Passes.run(M, Analyses);
+  for (Value *Survivor : Hidden)
+    if (auto *F = cast_or_null<Function>(Survivor)) {
+      F->removeFnAttr(Attribute::OptimizeNone);
+      F->removeFnAttr(Attribute::NoInline);
+      F->addFnAttr(Attribute::AlwaysInline);
+    }
+}
+
+static bool inlineOneLevel(Function &F) {
+  bool Changed = false;
+  for (CallInst *Call : callsTo(F, OpenMPPrefix)) {
+    InlineFunctionInfo Info;
+    if (isInlined(*Call->getCalledFunction()))
+      Changed |= InlineFunction(*Call, Info).isSuccess();
+  }
+  return Changed;
+}
+
+PreservedAnalyses InlineOpenMPPass::run(Module &M,
+                                        ModuleAnalysisManager &Analyses) {
+  if (none_of(M, isInlined))
+    return PreservedAnalyses::all();
+  GlobalDCEPass().run(M, Analyses);
+  Analyses.invalidate(M, PreservedAnalyses::none());
+  if (Optimizing && hasGenericKernel(M))
+    optimizeGenericKernels(M, Analyses);
+  for (Function &F : M)
+    while (inlineOneLevel(F))
+      ;
+  GlobalDCEPass().run(M, Analyses);
+  return PreservedAnalyses::none();
+}
+
+} // namespace xteam

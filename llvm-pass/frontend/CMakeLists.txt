@@ -1,0 +1,3 @@
+# Apart from XteamPass, which also loads into programs that lack clang's symbols.
+add_library(XteamChecks MODULE RuntimeLength.cpp)
+target_link_libraries(XteamChecks PRIVATE XteamLLVM)

@@ -1,0 +1,95 @@
+// A clang plugin that refuses, on every GPU, reduction items whose length is
+// known only at run time. Clang 22 crashes on them for AMD, before any pass
+// could say why.
+
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace {
+
+class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
+  void InitializeSema(Sema &S) override { Actions = &S; }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (Decl *D : Group)
+      TraverseDecl(D);
+    return true;
+  }
+
+  bool TraverseDecl(Decl *D) override {
+    // A template is checked when it is instantiated.
+    if (!D || D->isTemplated())
+      return true;
+    const llvm::SaveAndRestore Restore(
+        Function, isa<FunctionDecl>(D) ? cast<FunctionDecl>(D) : Function);
+    return DynamicRecursiveASTVisitor::TraverseDecl(D);
+  }
+
+  bool TraverseStmt(Stmt *S) override {
+    const auto *Directive = dyn_cast_or_null<OMPExecutableDirective>(S);
+    const llvm::SaveAndRestore Restore(
+        InTarget,
+        InTarget || (Directive && isOpenMPTargetExecutionDirective(
+                                      Directive->getDirectiveKind())));
+    if (Directive)
+      for (const auto *Clause :
+           Directive->getClausesOfKind<OMPReductionClause>())
+        for (auto [Item, Copy] : zip(Clause->varlist(), Clause->privates()))
+          if (Copy && Copy->getType()->isVariablyModifiedType())
+            refuse(*Item);
+    return DynamicRecursiveASTVisitor::TraverseStmt(S);
+  }
+
+  void refuse(const Expr &Item) {
+    if (!Refused.insert(Item.getExprLoc()).second)
+      return;
+    const unsigned Id = Actions->getDiagnostics().getCustomDiagID(
+        DiagnosticsEngine::Error,
+        "a reduction item on a GPU cannot have a run-time length; reduce a "
+        "section of constant length that is long enough, or update the "
+        "elements "
+        "with '#pragma omp atomic'");
+    if (InTarget)
+      Actions->Diag(Item.getExprLoc(), Id) << Item.getSourceRange();
+    else if (Function && Actions->getLangOpts().OpenMPIsTargetDevice)
+      // Held back until the function proves to be device code.
+      Actions->targetDiag(Item.getExprLoc(), Id, Function)
+          << Item.getSourceRange();
+  }
+
+  Sema *Actions = nullptr;
+  FunctionDecl *Function = nullptr;
+  bool InTarget = false;
+  llvm::DenseSet<SourceLocation> Refused;
+};
+
+class CheckAction : public PluginASTAction {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    // The host compile comes first, and so speaks before clang's own error.
+    const auto IsGpu = [](const llvm::Triple &T) { return T.isGPU(); };
+    if (IsGpu(llvm::Triple(Compiler.getTargetOpts().Triple)) ||
+        any_of(Compiler.getLangOpts().OMPTargetTriples, IsGpu))
+      return std::make_unique<Checker>();
+    return std::make_unique<ASTConsumer>();
+  }
+
+  bool ParseArgs(const CompilerInstance &,
+                 const std::vector<std::string> &) override {
+    return true;
+  }
+
+  ActionType getActionType() override { return AddBeforeMainAction; }
+};
+
+} // namespace
+
+static const FrontendPluginRegistry::Add<CheckAction>
+    Registration("xteam-checks", "refuses what a GPU cannot reduce");

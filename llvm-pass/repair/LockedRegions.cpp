@@ -1,0 +1,123 @@
+// The lanes of an AMD wave run in step, so one that takes a lock would wait for
+// the others, which wait for the lock. This makes them go from taking a lock to
+// releasing it one at a time, as clang does for `critical` but flang does not.
+
+#include "repair/Repair.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace xteam;
+using namespace xteam::repair;
+
+/// Fortran's names end in an underscore.
+static bool callsOneOf(const Instruction &I, ArrayRef<StringRef> Names) {
+  return is_contained(Names, calleeName(I).rtrim('_'));
+}
+
+static bool waitsForLock(const Instruction &I) {
+  return callsOneOf(I, {"omp_set_lock", "omp_set_nest_lock", "__kmpc_critical",
+                        "__kmpc_critical_with_hint"});
+}
+
+static bool releasesLock(const Instruction &I) {
+  return callsOneOf(
+      I, {"omp_unset_lock", "omp_unset_nest_lock", "__kmpc_end_critical"});
+}
+
+/// The release that balances `Take`, if the code between them is entered only
+/// through the one and left only through the other.
+static Instruction *findRelease(Instruction &Take) {
+  Function &F = *Take.getFunction();
+  const DominatorTree Dominators(F);
+  const PostDominatorTree PostDominators(F);
+  const LoopInfo Loops(Dominators);
+  BasicBlock *Start = Take.getParent();
+
+  int Held = 0;
+  for (const DomTreeNode *Node = PostDominators.getNode(Start);
+       Node && Node->getBlock(); Node = Node->getIDom()) {
+    BasicBlock *Block = Node->getBlock();
+    if (!Dominators.dominates(Start, Block))
+      return nullptr;
+    if (Loops.getLoopFor(Block) != Loops.getLoopFor(Start))
+      continue;
+    for (Instruction &I :
+         make_range(Block == Start ? Take.getIterator() : Block->begin(),
+                    Block->end())) {
+      Held += waitsForLock(I) || callsOneOf(I, {"omp_test_nest_lock"});
+      if (releasesLock(I) && --Held == 0)
+        return &I;
+    }
+  }
+  return nullptr;
+}
+
+static void takeTurns(Instruction &Take, Instruction &Release) {
+  Function &F = *Take.getFunction();
+  BasicBlock *Before = Take.getParent();
+  BasicBlock *Head = Before->splitBasicBlock(&Take, "turn");
+  BasicBlock *Body = Head->splitBasicBlock(&Take, "turn.locked");
+  BasicBlock *Latch =
+      Release.getParent()->splitBasicBlock(Release.getNextNode(), "turn.next");
+  BasicBlock *After = Latch->splitBasicBlock(Latch->begin(), "turn.done");
+
+  IRBuilder<> Builder(Before->getTerminator());
+  Builder.SetCurrentDebugLocation(Take.getDebugLoc());
+  Value *Lanes = callRuntime(Builder, "active_lanes", Effect::Collective,
+                             Builder.getInt64Ty(), {});
+
+  Head->getTerminator()->eraseFromParent();
+  Builder.SetInsertPoint(Head);
+  PHINode *Waiting = Builder.CreatePHI(Lanes->getType(), 2, "waiting");
+  Value *HasTurn = callRuntime(Builder, "has_turn", Effect::Collective,
+                               Builder.getInt32Ty(), {Waiting});
+  Builder.CreateCondBr(Builder.CreateIsNotNull(HasTurn), Body, Latch);
+
+  Latch->getTerminator()->eraseFromParent();
+  Builder.SetInsertPoint(Latch);
+  callRuntime(Builder, "end_turn", Effect::Collective, Builder.getVoidTy(),
+              {Lanes});
+  Value *Rest = Builder.CreateAnd(
+      Waiting, Builder.CreateSub(Waiting, Builder.getInt64(1)));
+  Builder.CreateCondBr(Builder.CreateIsNotNull(Rest), Head, After);
+  Waiting->addIncoming(Lanes, Before);
+  Waiting->addIncoming(Rest, Latch);
+
+  // The region no longer dominates what follows it.
+  const DominatorTree Dominators(F);
+  SmallVector<Instruction *> Escaping;
+  for (Instruction &I : instructions(F))
+    if (any_of(I.uses(), [&](Use &U) { return !Dominators.dominates(&I, U); }))
+      Escaping.push_back(&I);
+  for (Instruction *I : Escaping)
+    DemoteRegToStack(*I);
+}
+
+bool xteam::repair::serializeLockedRegions(Module &M) {
+  bool Changed = false;
+  for (Function &F : M) {
+    SmallVector<Instruction *> Takes;
+    bool HasTurns = false, HasClangTurns = false;
+    for (Instruction &I : instructions(F)) {
+      HasTurns |= calleeName(I) == "__xteam_has_turn";
+      HasClangTurns |= calleeName(I) == "__kmpc_syncwarp";
+      if (waitsForLock(I))
+        Takes.push_back(&I);
+    }
+    for (Instruction *Take : Takes) {
+      if (HasTurns ||
+          (HasClangTurns && calleeName(*Take).starts_with("__kmpc")))
+        continue;
+      if (Instruction *Release = findRelease(*Take)) {
+        takeTurns(*Take, *Release);
+        Changed = true;
+      }
+    }
+  }
+  return Changed;
+}

@@ -1,0 +1,42 @@
+// The pass, and what its repairs share.
+
+#include "repair/Repair.h"
+
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace xteam;
+
+SmallVector<CallInst *> repair::allCallsTo(Module &M, StringRef Name) {
+  SmallVector<CallInst *> Calls;
+  if (Function *Callee = M.getFunction(Name))
+    for (User *U : Callee->users())
+      if (auto *Call = dyn_cast<CallInst>(U))
+        if (Call->getCalledOperand() == Callee)
+          Calls.push_back(Call);
+  return Calls;
+}
+
+BasicBlock *repair::addFunctionLike(Function &Model, FunctionType *Type,
+                                    const Twine &Name) {
+  Function *F = Function::Create(Type, GlobalValue::InternalLinkage, Name,
+                                 Model.getParent());
+  for (Attribute A : Model.getAttributes().getFnAttrs())
+    if (A.isStringAttribute() && A.getKindAsString() != "kernel")
+      F->addFnAttr(A);
+  F->setConvergent();
+  F->setDoesNotThrow();
+  return BasicBlock::Create(F->getContext(), "entry", F);
+}
+
+PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
+  const Triple &Target = M.getTargetTriple();
+  if (!Target.isNVPTX() && !Target.isAMDGCN())
+    return PreservedAnalyses::all();
+  bool Changed = repair::replaceReductionHelpers(M);
+  Changed |= repair::guardLastprivateCopies(M);
+  Changed |= repair::passLongCaptureLists(M);
+  if (Target.isAMDGCN())
+    Changed |= repair::serializeLockedRegions(M);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}

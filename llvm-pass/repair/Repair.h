@@ -1,0 +1,44 @@
+// xteam-repair: mends device code that clang or flang gets wrong, or that
+// cannot run on a GPU as it stands. It always runs, after xteam-reduce.
+
+#ifndef XTEAM_PASS_REPAIR_REPAIR_H
+#define XTEAM_PASS_REPAIR_REPAIR_H
+
+#include "reduce/support/Calls.h"
+#include "llvm/IR/PassManager.h"
+
+namespace xteam {
+
+struct RepairPass : llvm::PassInfoMixin<RepairPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+namespace repair {
+
+// Each says whether it changed the module.
+bool replaceReductionHelpers(llvm::Module &M);
+bool guardLastprivateCopies(llvm::Module &M);
+bool passLongCaptureLists(llvm::Module &M);
+bool serializeLockedRegions(llvm::Module &M);
+
+/// Positions of the arguments of __kmpc_parallel_60.
+enum ParallelArgument : unsigned {
+  RegionArgument = 5,
+  WrapperArgument = 6,
+  FlagsArgument = 9,
+};
+
+llvm::SmallVector<llvm::CallInst *> allCallsTo(llvm::Module &M,
+                                               llvm::StringRef Name);
+
+/// Adds an internal function, built for the same target as `Model`, and returns
+/// its empty entry block.
+llvm::BasicBlock *addFunctionLike(llvm::Function &Model,
+                                  llvm::FunctionType *Type,
+                                  const llvm::Twine &Name);
+
+} // namespace repair
+} // namespace xteam
+
+#endif
