@@ -1,0 +1,1 @@
+xteam_add_lit_suite()

@@ -1,0 +1,36 @@
+// What every smoke program uses. A program passes by printing "ok".
+
+#ifndef XTEAM_SMOKE_H
+#define XTEAM_SMOKE_H
+
+#include <omp.h>
+#include <stdio.h>
+
+#define OMP(...) _Pragma(SMOKE_TEXT(omp __VA_ARGS__))
+#define SMOKE_TEXT(...) #__VA_ARGS__
+
+static int failures;
+
+/// Counts a failure, and prints the rest of the arguments as printf would.
+#define CHECK_THAT(condition, ...)                                             \
+  ((condition) ? (void)0                                                       \
+               : (void)(++failures, printf("%s:%d: ", __FILE__, __LINE__),     \
+                        printf(__VA_ARGS__), puts("")))
+#define CHECK(condition) CHECK_THAT(condition, "not true: %s", #condition)
+#define CHECK_EQUAL(got, want)                                                 \
+  CHECK_THAT((got) == (want), "%s is %.17g, not %.17g", #got, (double)(got),   \
+             (double)(want))
+
+/// The result of `main`. The runners make offloading mandatory, so if this
+/// region reaches a device, no other ran on the host unasked.
+static inline int finish(void) {
+  int on_device = 0;
+#pragma omp target map(from : on_device)
+  on_device = !omp_is_initial_device();
+  CHECK(on_device);
+  if (!failures)
+    puts("ok");
+  return failures != 0;
+}
+
+#endif
