@@ -10,6 +10,7 @@ add_library(xteam-host STATIC
   PinnedResults.cpp
   ScratchPool.cpp
   Settings.cpp
+  Shortcuts.cpp
   Startup.cpp
   TableSearch.cpp
   WaveSize.cpp)

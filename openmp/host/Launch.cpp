@@ -6,6 +6,7 @@
 #include "LaunchChoice.h"
 #include "PinnedResults.h"
 #include "Settings.h"
+#include "Shortcuts.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -94,6 +95,7 @@ static int launch(void *Location, Device &Target, int32_t NumTeams,
   size_t NumExtra =
       isRewritten(Plan) ? abi::NumExtraArguments + Plan.CarriedWords : 0;
   MapEntries Entries(Arguments, NumExtra);
+  translatePointers(Arguments, Entries, Target.Number);
   std::array<uint64_t, abi::NumExtraArguments + abi::MaxCarriedWords> Extra{};
   if (Request.Teams != 0)
     Extra[abi::Flags] |= abi::UserTeamCount;
@@ -121,7 +123,7 @@ static int launch(void *Location, Device &Target, int32_t NumTeams,
   Arguments.NumTeams[0] = Shape.Teams;
   Arguments.ThreadLimit[0] = Shape.Threads;
   int Status = __tgt_target_kernel(
-      Location, Target.Number, static_cast<int32_t>(Shape.Teams),
+      briefLocation(Location), Target.Number, static_cast<int32_t>(Shape.Teams),
       static_cast<int32_t>(Shape.Threads), Region, &Arguments);
 
   if (Status == 0)

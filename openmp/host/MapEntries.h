@@ -5,8 +5,8 @@
 
 #include "OffloadRuntime.h"
 
+#include <algorithm>
 #include <bit>
-#include <memory_resource>
 #include <vector>
 
 namespace xteam::host {
@@ -15,50 +15,61 @@ class MapEntries {
 public:
   /// Leaves room for NumExtra more entries.
   MapEntries(const KernelArguments &From, size_t NumExtra)
-      : HasNames(From.Names != nullptr), HasMappers(From.Mappers != nullptr) {
-    auto Copy = [&](auto &To, const auto *Column) {
-      To.reserve(From.NumEntries + NumExtra);
-      if (Column)
-        To.assign(Column, Column + From.NumEntries);
-      To.resize(From.NumEntries + NumExtra);
-    };
-    Copy(Bases, From.Bases);
-    Copy(Begins, From.Begins);
-    Copy(Sizes, From.Sizes);
-    Copy(Types, From.Types);
-    Copy(Names, From.Names);
-    Copy(Mappers, From.Mappers);
-  }
+      : Count(From.NumEntries + NumExtra),
+        Bases(From.Bases, From.NumEntries, Count),
+        Begins(From.Begins, From.NumEntries, Count),
+        Sizes(From.Sizes, From.NumEntries, Count),
+        Types(From.Types, From.NumEntries, Count),
+        Names(From.Names, From.NumEntries, From.Names ? Count : 0),
+        Mappers(From.Mappers, From.NumEntries, From.Mappers ? Count : 0) {}
 
   /// Makes an entry a kernel argument that is passed as it is.
   void setLiteral(size_t Index, uint64_t Value) {
-    Bases[Index] = Begins[Index] = std::bit_cast<void *>(Value);
-    Sizes[Index] = sizeof(Value);
-    Types[Index] = MapLiteral | MapKernelArgument;
+    Bases.Data[Index] = Begins.Data[Index] = std::bit_cast<void *>(Value);
+    Sizes.Data[Index] = sizeof(Value);
+    Types.Data[Index] = MapLiteral | MapKernelArgument;
   }
 
-  void storeIn(KernelArguments &To) {
-    To.NumEntries = Bases.size();
-    To.Bases = Bases.data();
-    To.Begins = Begins.data();
-    To.Sizes = Sizes.data();
-    To.Types = Types.data();
-    To.Names = HasNames ? Names.data() : nullptr;
-    To.Mappers = HasMappers ? Mappers.data() : nullptr;
+  /// Makes an entry the kernel argument for a device copy that starts at Copy.
+  void setCopy(size_t Index, const void *Copy) {
+    setLiteral(Index, std::bit_cast<uint64_t>(Copy) -
+                          std::bit_cast<uint64_t>(Begins.Data[Index]) +
+                          std::bit_cast<uint64_t>(Bases.Data[Index]));
+  }
+
+  void storeIn(KernelArguments &To) const {
+    To.NumEntries = Count;
+    To.Bases = Bases.Data;
+    To.Begins = Begins.Data;
+    To.Sizes = Sizes.Data;
+    To.Types = Types.Data;
+    To.Names = Names.Data;
+    To.Mappers = Mappers.Data;
   }
 
 private:
-  bool HasNames;
-  bool HasMappers;
-  /// Keeps launches of up to 128 entries off the heap.
-  std::array<std::byte, 6 * 128 * sizeof(void *)> Storage;
-  std::pmr::monotonic_buffer_resource Arena{Storage.data(), Storage.size()};
-  std::pmr::vector<void *> Bases{&Arena};
-  std::pmr::vector<void *> Begins{&Arena};
-  std::pmr::vector<int64_t> Sizes{&Arena};
-  std::pmr::vector<int64_t> Types{&Arena};
-  std::pmr::vector<void *> Names{&Arena};
-  std::pmr::vector<void *> Mappers{&Arena};
+  /// An array that stays off the heap for all but huge launches.
+  template <typename T> struct Column {
+    Column(const T *From, size_t NumCopied, size_t Length) {
+      if (Length == 0)
+        return;
+      if (Length > Inline.size())
+        Spilled.resize(Length);
+      Data = Spilled.empty() ? Inline.data() : Spilled.data();
+      std::fill(std::copy_n(From, NumCopied, Data), Data + Length, T());
+    }
+    Column(const Column &) = delete;
+    Column &operator=(const Column &) = delete;
+
+    T *Data = nullptr;
+    std::vector<T> Spilled;
+    std::array<T, 64> Inline;
+  };
+
+  size_t Count;
+  Column<void *> Bases, Begins;
+  Column<int64_t> Sizes, Types;
+  Column<void *> Names, Mappers;
 };
 
 } // namespace xteam::host

@@ -53,6 +53,13 @@ struct KernelArguments {
   uint32_t DynamicSharedBytes = 0;
 };
 
+/// Where a construct stands in the source.
+struct SourceLocation {
+  std::array<int32_t, 4> Unused = {};
+  /// ";file;function;line;column;;"
+  const char *Text = nullptr;
+};
+
 /// Ties an address in the program to a symbol of its device images.
 struct OffloadEntry {
   uint64_t Reserved = 0;
@@ -73,7 +80,7 @@ struct OffloadEntry {
 #pragma GCC visibility push(default)
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
-int __tgt_target_kernel(void *Location, int64_t Device, int32_t NumTeams,
+int __tgt_target_kernel(const void *Location, int64_t Device, int32_t NumTeams,
                         int32_t ThreadLimit, void *Region,
                         xteam::host::KernelArguments *Arguments);
 void __tgt_target_data_begin_mapper(void *Location, int64_t Device,
@@ -88,6 +95,7 @@ void __tgt_target_data_end_mapper(void *Location, int64_t Device,
 int omp_get_default_device();
 int omp_get_num_devices();
 const char *omp_get_uid_from_device(int Device);
+void *omp_get_mapped_ptr(const void *Address, int Device);
 int omp_target_is_present(const void *Address, int Device);
 void *omp_target_alloc(size_t Bytes, int Device);
 void omp_target_free(void *Address, int Device);

@@ -167,8 +167,7 @@ uint64_t PinnedResults::stage(Buffer &Pinned, MapEntries &Entries,
   for (const Result &Each : std::span(Results).first(Count)) {
     std::byte *Copy = Staged + Each.Offset;
     std::memcpy(Copy, Each.Begin, Each.Size);
-    Entries.setLiteral(Each.Entry, reinterpret_cast<uintptr_t>(Copy) -
-                                       (Each.Begin - Each.Base));
+    Entries.setCopy(Each.Entry, Copy);
     if (Each.CarriedFlag != 0)
       std::memcpy(&CarriedWords[Each.Plan->FirstWord],
                   Each.Base + Each.Plan->CarriedOffset,
