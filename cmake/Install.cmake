@@ -8,7 +8,7 @@ configure_file(cmake/XteamConfig.cmake "${package_folder}/XteamConfig.cmake"
 write_basic_package_version_file("${package_folder}/XteamConfigVersion.cmake"
   COMPATIBILITY SameMinorVersion)
 
-install(TARGETS xteam-clang xteam-info XteamPass xteam-host
+install(TARGETS xteam-clang xteam-info XteamPass XteamChecks xteam-host
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 install(FILES
   "${PROJECT_BINARY_DIR}/bin/xteam-clang++"
