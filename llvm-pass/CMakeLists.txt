@@ -16,13 +16,14 @@ add_library(XteamPass MODULE
   reduce/recognise/Recognise.cpp
   reduce/recognise/Reductions.cpp
   reduce/recognise/Variables.cpp
+  reduce/rewrite/Arguments.cpp
   reduce/rewrite/Bins.cpp
   reduce/rewrite/Divisions.cpp
   reduce/rewrite/Histograms.cpp
+  reduce/rewrite/Logical.cpp
   reduce/rewrite/LoopBody.cpp
   reduce/rewrite/Records.cpp
   reduce/rewrite/Replace.cpp
-  reduce/rewrite/Results.cpp
   reduce/rewrite/Rows.cpp
   reduce/rewrite/Schedule.cpp
   reduce/rewrite/SideEffects.cpp

@@ -75,6 +75,7 @@ Error rewrite(Kernel &K) {
     return Refusal;
   simplify(K.F);
   unrollLoopsWithinBodies(K.F);
+  detachLogicalUpdates(K);
 
   if (Error Refusal = lowerReductions(K, convertArraysToBins(K)))
     return Refusal;
@@ -90,6 +91,7 @@ Error rewrite(Kernel &K) {
   hoistInvariants(K.F);
   replaceDivisions(K.F);
   scheduleLoops(K);
+  carryInputs(K);
   simplify(K.F);
   return Error::success();
 }

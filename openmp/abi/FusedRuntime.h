@@ -25,14 +25,18 @@ struct DigitRange {
 inline constexpr DigitRange DoubleDigits{0, 68};
 inline constexpr DigitRange FloatDigits{28, 12};
 
+/// The digits that one value can touch.
+inline constexpr uint32_t ValueDigits = 3;
+
 /// Words for `Bins` exact sums in global memory, where each has a state word.
 constexpr uint64_t globalSumWords(uint64_t Bins, uint32_t Digits) {
   return Bins * (2 * Digits + 1);
 }
 
 /// Words for a window of `Digits` in shared memory, and one for its position.
-constexpr uint64_t sharedSumWords(uint64_t Bins, uint32_t Digits) {
-  return Bins * 2 * Digits + 1;
+constexpr uint64_t sharedSumWords(uint64_t Bins, uint32_t Digits,
+                                  uint32_t Copies) {
+  return Bins * 2 * Digits * Copies + 1;
 }
 
 } // namespace xteam::abi

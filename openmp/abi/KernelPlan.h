@@ -23,8 +23,22 @@ enum class LoopShape : uint32_t {
   Rows,
 };
 
-/// A pointer argument that holds reduction results and nothing else. It may
-/// point to pinned host memory without slowing the loop.
+/// What a kernel does with the memory behind a small argument.
+enum class ArgumentUse : uint32_t {
+  /// One thread reads the old value and stores the result. It may be pinned
+  /// host memory.
+  Result,
+  /// A result whose old value every thread reads (`omp_orig`). Pinned memory is
+  /// for launches that also carry the value.
+  ResultReadByAll,
+  /// The last team reads and stores exactly CarriedBytes, which are never
+  /// carried. It may be pinned host memory. See BinsStartAtZero.
+  Bins,
+  /// Only read. If its bytes are carried, the kernel does not use the pointer.
+  Input,
+};
+
+/// A pointer argument that need not be copied to the device.
 struct ResultPlan {
   /// Position among the map entries that are kernel arguments.
   uint32_t Argument;
@@ -33,13 +47,11 @@ struct ResultPlan {
   uint32_t CarriedOffset;
   uint32_t CarriedBytes;
   uint32_t FirstWord;
-  /// Nonzero if every thread reads the old value (`omp_orig`). Then pinned
-  /// memory is for launches that also carry the value.
-  uint32_t ReadByAllThreads;
+  ArgumentUse Use;
 };
 
 inline constexpr uint32_t MaxResults = 16;
-inline constexpr uint32_t MaxCarriedWords = 32;
+inline constexpr uint32_t MaxCarriedWords = 64;
 
 struct KernelPlan {
   LoopShape Shape;
@@ -57,6 +69,10 @@ struct KernelPlan {
   // count, and at any team size up to MaxThreads.
 
   uint32_t MaxThreads;
+  /// Dynamic shared memory that would speed up the bins, beside at most
+  /// StaticSharedBytes. See DynamicSharedShift.
+  uint32_t WantedSharedBytes;
+  uint32_t StaticSharedBytes;
   /// Bytes that one iteration loads and stores, as far as the pass can tell.
   uint32_t BytesPerIteration;
   /// Rough count of instructions in one iteration. Calls and inner loops of
@@ -86,9 +102,15 @@ enum LaunchFlag : uint64_t {
   UserTeamCount = 1U << 0,
   /// Teams merge with atomics, in place of the last team's tree.
   AtomicFinish = 1U << 1,
+  /// The old values of all Bins arguments are zero, and need not be read.
+  BinsStartAtZero = 1U << 2,
   /// Shifted left by N: the old value of Results[N] is in the carried words.
   FirstResultCarried = 1U << 8,
 };
+
+/// The flags hold, from this bit on, the bytes of dynamic shared memory that
+/// the launch gives to the bins. Results do not depend on it.
+inline constexpr uint32_t DynamicSharedShift = 32;
 
 } // namespace xteam::abi
 

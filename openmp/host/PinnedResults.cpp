@@ -137,10 +137,11 @@ PinnedResults::PinnedResults(const abi::KernelPlan &Plan,
     auto *Begin = static_cast<std::byte *>(Arguments.Begins[*Entry]);
     int64_t Size = Arguments.Sizes[*Entry];
     bool IsCarried =
-        Planned.CarriedBytes != 0 &&
+        Planned.CarriedBytes != 0 && Planned.Use != abi::ArgumentUse::Bins &&
         Range(Begin, Size)
             .contains({Base + Planned.CarriedOffset, Planned.CarriedBytes});
-    if (Planned.ReadByAllThreads && !IsCarried)
+    if (Planned.Use == abi::ArgumentUse::Input ||
+        (Planned.Use == abi::ArgumentUse::ResultReadByAll && !IsCarried))
       continue;
 
     // The copy keeps the alignment of the original.

@@ -122,7 +122,7 @@ TEST_F(Results, AnAttachEntryMattersIfItsPointerIsMapped) {
 }
 
 TEST_F(Results, WhatAllThreadsReadMustBeCarried) {
-  Plan.Results[0].ReadByAllThreads = 1;
+  Plan.Results[0].Use = xteam::abi::ArgumentUse::ResultReadByAll;
   EXPECT_TRUE(pins({{Array, Array, 8, ToFrom}}));
   EXPECT_FALSE(pins({Section}));
 }
@@ -132,7 +132,7 @@ TEST_F(Results, TheKernelSeesACopyAndTheHostGetsItBack) {
                      .CarriedOffset = 24,
                      .CarriedBytes = 16,
                      .FirstWord = 1,
-                     .ReadByAllThreads = 0};
+                     .Use = xteam::abi::ArgumentUse::Result};
   PinnedResults Found = find(
       {{&Plan, &Plan, 4, ToFrom}, {&Pointer, &Pointer, 8, MapTo}, Section});
   Buffer Pinned(Buffer::Kind::PinnedHost, 0);

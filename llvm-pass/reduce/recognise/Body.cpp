@@ -5,24 +5,12 @@
 
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 
 namespace xteam {
-
-static bool usesTeamMemory(const Instruction &I) {
-  return any_of(I.operands(), [](const Value *Operand) {
-    if (!Operand->getType()->isPointerTy())
-      return false;
-    const auto *Global = dyn_cast<GlobalVariable>(getUnderlyingObject(Operand));
-    // AMD's has the same number.
-    return Global && Global->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
-  });
-}
 
 static std::string describe(const Instruction &I) {
   if (!isa<CallBase>(I) || usesTeamMemory(I))

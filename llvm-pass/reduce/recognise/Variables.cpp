@@ -36,10 +36,12 @@ Error privatiseVariables(Kernel &K, const Directives &Found) {
   const DominatorTree DT(K.F);
   for (CallInst *Variable : callsTo(K.F, "__kmpc_alloc_shared")) {
     const auto *Bytes = dyn_cast<ConstantInt>(Variable->getArgOperand(0));
-    if (!Bytes)
+    const bool IsTeams = !Found.regionOf(Variable, DT);
+    if (!Bytes && !IsTeams)
       continue;
-    if (K.Replicates && !Found.regionOf(Variable, DT) &&
-        isWrittenInParallel(*Variable, Found, DT))
+    if (!Bytes)
+      return refuse("a team has an array whose length is not a constant");
+    if (IsTeams && K.Replicates && isWrittenInParallel(*Variable, Found, DT))
       return refuse("a parallel region may write to a variable of its team; "
                     "make that variable private or a reduction item");
     moveToStack(*Variable, Bytes->getZExtValue());

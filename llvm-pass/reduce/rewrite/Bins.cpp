@@ -13,9 +13,13 @@ using namespace llvm;
 namespace xteam {
 
 static constexpr uint32_t WordBytes = 4;
-/// A narrower window would miss a part of nearly every value.
-static constexpr uint32_t MinWindow = 3;
 static constexpr uint32_t MaxWindow = 6;
+/// One for each bank of shared memory.
+static constexpr uint32_t MaxCopies = 32;
+/// NVIDIA allows 48 KiB of static shared memory, and the runtime needs some.
+static constexpr uint64_t SharedBudget = 40 << 10;
+
+static constexpr StringLiteral DynamicName = "xteam_dynamic_bins";
 
 static bool isSum(const Bins &Of) { return Of.Element->isFloatingPointTy(); }
 
@@ -43,18 +47,33 @@ static abi::BinOperation operationOf(RecurKind Operator) {
 
 /// Calls the function for the kind of bins, whose description comes first.
 static Value *callOn(IRBuilderBase &B, const Bins &Of, StringRef Name,
-                     Type *Result, ArrayRef<Value *> Rest) {
-  SmallVector<Value *> Args{Of.Shared ? Of.Shared : Of.Global, Of.Global};
+                     Type *Result, ArrayRef<Value *> Rest,
+                     Effect Effects = Effect::Arguments) {
+  SmallVector<Value *> Args{Of.Shared ? Of.Shared : Of.Global, Of.Global,
+                            B.getInt32(Of.Count), B.getInt32(Of.Copies),
+                            Of.SharedPart ? Of.SharedPart : B.getInt32(0)};
   if (isSum(Of))
-    Args.append({B.getInt32(Of.Window), B.getInt32(digitsOf(Of).First),
-                 B.getInt32(digitsOf(Of).Count)});
+    Args.append(
+        {B.getInt32(digitsOf(Of).First), B.getInt32(digitsOf(Of).Count)});
   else
-    Args.append({B.getInt32(Of.Shared != nullptr), B.getInt32(wordsPerBin(Of)),
+    Args.append({B.getInt32(wordsPerBin(Of)),
                  B.getInt32(static_cast<uint32_t>(operationOf(Of.Operator)))});
-  Args.push_back(B.getInt32(Of.Count));
   append_range(Args, Rest);
-  return callRuntime(B, ((isSum(Of) ? "sum_" : "") + Name).str(),
-                     Effect::Arguments, Result, Args);
+  return callRuntime(B, ((isSum(Of) ? "sum_" : "") + Name).str(), Effects,
+                     Result, Args);
+}
+
+/// Without words, the launch's dynamic shared memory.
+static GlobalVariable *createShared(Module &M, uint64_t Words) {
+  Type *Array = ArrayType::get(Type::getInt32Ty(M.getContext()), Words);
+  // AMD's shared memory has the same number.
+  auto *Shared = new GlobalVariable(
+      M, Array, false,
+      Words ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+      Words ? PoisonValue::get(Array) : nullptr, "xteam_bins", nullptr,
+      GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_SHARED);
+  Shared->setAlignment(Align::Of<uint64_t>());
+  return Shared;
 }
 
 uint64_t Bins::globalBytes() const {
@@ -63,29 +82,44 @@ uint64_t Bins::globalBytes() const {
                           : uint64_t{Count} * wordsPerBin(*this));
 }
 
-void Bins::allocateShared(IRBuilderBase &B, uint64_t &Budget) {
-  uint64_t Words = uint64_t{Count} * wordsPerBin(*this);
-  if (isSum(*this)) {
-    Window = MaxWindow;
-    while (Window > MinWindow &&
-           abi::sharedSumWords(Count, Window) * WordBytes > Budget)
-      --Window;
-    Words = abi::sharedSumWords(Count, Window);
-  }
-  if (Words * WordBytes > Budget) {
-    Window = 0;
+void Bins::allocateShared(Kernel &K, IRBuilderBase &B, unsigned Arrays) {
+  Module &M = *K.F.getParent();
+  const uint64_t WordsLeft =
+      (SharedBudget - K.Plan.StaticSharedBytes) / WordBytes;
+  uint32_t Window = MaxWindow;
+  auto Words = [&] {
+    return isSum(*this) ? abi::sharedSumWords(Count, Window, Copies)
+                        : uint64_t{Count} * wordsPerBin(*this) * Copies;
+  };
+  while (Window > abi::ValueDigits && Words() > WordsLeft)
+    --Window;
+  Value *Used = nullptr;
+  if (Words() <= WordsLeft) {
+    while (Copies < MaxCopies && 2 * Words() * Arrays <= WordsLeft)
+      Copies *= 2;
+    K.Plan.StaticSharedBytes += Words() * WordBytes;
+    Shared = createShared(M, Words());
+    SharedPart = B.getInt32(isSum(*this) ? Window : Count);
+    Used = B.getInt32(Words());
+  } else if (!isSum(*this) && K.Plan.WantedSharedBytes == 0) {
+    K.Plan.WantedSharedBytes = Words() * WordBytes;
+    Shared = M.getNamedGlobal(DynamicName);
+    if (!Shared) {
+      Shared = createShared(M, 0);
+      Shared->setName(DynamicName);
+    }
+    Value *Given = B.CreateTrunc(
+        B.CreateLShr(K.argument(abi::Flags), abi::DynamicSharedShift),
+        B.getInt32Ty());
+    SharedPart = B.CreateBinaryIntrinsic(
+        Intrinsic::umin, B.getInt32(Count),
+        B.CreateUDiv(Given, B.getInt32(wordsPerBin(*this) * WordBytes)));
+    Used = B.CreateMul(SharedPart, B.getInt32(wordsPerBin(*this)));
+  } else {
     return;
   }
-  Budget -= Words * WordBytes;
-  Type *Array = ArrayType::get(B.getInt32Ty(), Words);
-  // AMD's shared memory has the same number.
-  Shared = new GlobalVariable(
-      *B.GetInsertBlock()->getModule(), Array, false,
-      GlobalValue::InternalLinkage, PoisonValue::get(Array), "xteam_bins",
-      nullptr, GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_SHARED);
-  Shared->setAlignment(Align::Of<uint64_t>());
   callRuntime(B, "bins_clear", Effect::Collective, B.getVoidTy(),
-              {Shared, B.getInt32(Words)});
+              {Shared, Used});
 }
 
 void Bins::update(IRBuilderBase &B, Value *Index, Value *Operand) const {
@@ -105,10 +139,11 @@ Value *Bins::take(IRBuilderBase &B, Value *Index) const {
   if (isSum(*this))
     return B.CreateFPTrunc(callOn(B, *this, "bin_take", B.getDoubleTy(), Index),
                            Element);
-  return B.CreateXor(
-      B.CreateTrunc(callOn(B, *this, "bin_take", B.getInt64Ty(), Index),
-                    Element),
-      identityOf(Operator, Element));
+  Value *Total = callOn(B, *this, "bin_total", B.getInt64Ty(), Index,
+                        Effect::ReadsArguments);
+  callOn(B, *this, "bin_reset", B.getVoidTy(), Index);
+  return B.CreateXor(B.CreateTrunc(Total, Element),
+                     identityOf(Operator, Element));
 }
 
 } // namespace xteam

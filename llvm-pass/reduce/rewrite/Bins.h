@@ -15,15 +15,17 @@ struct Bins {
   llvm::Value *Global = nullptr;
   /// Null if the bins live in global memory alone.
   llvm::GlobalVariable *Shared = nullptr;
-  /// For floating-point sums, the digits of each that are in shared memory.
-  uint32_t Window = 0;
+  /// How much is in shared memory: that many integer bins, or that many digits
+  /// of each floating-point sum. Null for none.
+  llvm::Value *SharedPart = nullptr;
+  uint32_t Copies = 1;
   /// The array of the original variable.
   llvm::Value *Original = nullptr;
 
   uint64_t globalBytes() const;
 
-  /// Takes shared memory from `Budget` where it suffices, and clears it.
-  void allocateShared(llvm::IRBuilderBase &B, uint64_t &Budget);
+  /// Takes and clears shared memory. `Arrays` are left to share what remains.
+  void allocateShared(Kernel &K, llvm::IRBuilderBase &B, unsigned Arrays);
 
   void update(llvm::IRBuilderBase &B, llvm::Value *Index,
               llvm::Value *Operand) const;

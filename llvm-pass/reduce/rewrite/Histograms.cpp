@@ -23,8 +23,6 @@ using namespace llvm;
 namespace xteam {
 namespace {
 
-/// NVIDIA allows 48 KiB of static shared memory, and the runtime needs some.
-constexpr uint64_t SharedBudget = 40 << 10;
 constexpr uint64_t GlobalBudget = 200 << 20;
 
 /// All that happens to the private copies of one array.
@@ -297,7 +295,9 @@ SmallVector<Bins> convertArraysToBins(Kernel &K) {
       if (bytesOf(*R.item(I)) > sizeof(double))
         flattenConditionalUpdates(*R.item(I));
 
-  uint64_t SharedLeft = SharedBudget;
+  unsigned Arrays = 0;
+  for (unsigned I = 0; I < Across->numItems(); ++I)
+    Arrays += bytesOf(*Across->item(I)) > MaxSelectedElements;
   for (unsigned I = 0; I < Across->numItems(); ++I) {
     const auto H = Finder(K.F).find(*Across->item(I), *Across);
     if (!H)
@@ -316,7 +316,7 @@ SmallVector<Bins> convertArraysToBins(Kernel &K) {
       continue;
     IRBuilder<> B(&*K.F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
     As.Global = K.takeZeroedScratch(B, As.globalBytes());
-    As.allocateShared(B, SharedLeft);
+    As.allocateShared(K, B, std::max<int>(Arrays - All.size(), 1));
     B.SetInsertPoint(Across->Call);
     As.Original = offsetBy(B, H->OriginalBase, H->OriginalOffset);
     replaceByBins(K.F, *H, As);

@@ -98,6 +98,9 @@ private:
       return Store->isSimple() && Memory.writtenBy(I) == Reach::Shared &&
              isVarying(Store->getPointerOperand()) && !PassedWrite &&
              !PassedRead;
+    // No iteration resets a bin that another reads.
+    if (calleeName(I) == "__xteam_bin_total")
+      return true;
     return Memory.readBy(I) == Reach::Nothing &&
            Memory.writtenBy(I) == Reach::Nothing && !I.getType()->isVoidTy() &&
            (!PassedWrite || isSafeToSpeculativelyExecute(&I));
@@ -113,6 +116,23 @@ private:
 };
 
 } // namespace
+
+static void countLoads(LoopBody &Body, const DataLayout &DL) {
+  SmallDenseMap<const Value *, uint64_t> WidestIn;
+  for (Instruction *I : Body.InStep) {
+    if (!isa<LoadInst>(I))
+      continue;
+    uint64_t Bytes = DL.getTypeStoreSize(I->getType());
+    Body.BytesLoadedInStep += Bytes;
+    for (const Stream &S : Body.Streams)
+      if (is_contained(S.Members, I))
+        Bytes = std::abs(S.Stride);
+    uint64_t &Widest = WidestIn[getUnderlyingObject(I->getOperand(0))];
+    Widest = std::max(Widest, Bytes);
+  }
+  for (uint64_t Bytes : WidestIn.values())
+    Body.FreshBytes += Bytes;
+}
 
 LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
                      const DominatorTree &DT, const MemoryReach &Memory) {
@@ -160,10 +180,8 @@ LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
   if (!Body.CanInterleave)
     return Body;
   Finder.keepWhatAccessesNeed();
-  for (Instruction *I : Body.InStep)
-    if (isa<LoadInst>(I))
-      Body.BytesLoadedInStep += DL.getTypeStoreSize(I->getType());
   findStreams(Body, Work.Next, SharedAccesses);
+  countLoads(Body, DL);
   return Body;
 }
 

@@ -33,6 +33,8 @@ struct LoopBody {
   /// Consecutive iterations that a thread should take at a time.
   unsigned Width = 1;
   unsigned BytesLoadedInStep = 0;
+  /// Of those, one access to each array; the others probably hit the cache.
+  unsigned FreshBytes = 0;
   unsigned Bytes = 0;
   unsigned Work = 0;
   /// It can be copied, and has no inner loop.

@@ -167,21 +167,33 @@ void mergeBins(IRBuilderBase &B, ArrayRef<Bins> All) {
 }
 
 /// The threads of the last team combine the bins into the original arrays.
-void storeBins(IRBuilderBase &B, ArrayRef<Bins> All, Value *HasResult) {
+void storeBins(Kernel &K, IRBuilderBase &B, ArrayRef<Bins> All,
+               Value *HasResult) {
   Instruction *After = enterIf(
       B, B.CreateIsNotNull(callRuntime(B, "is_last_team", Effect::Collective,
                                        B.getInt32Ty(), HasResult)));
-  Instruction *End = &*B.GetInsertPoint();
-  for (const Bins &Array : All) {
-    B.SetInsertPoint(End);
-    Value *Index = createLoop(B, Level::Finish, B.getInt64(Array.Count),
-                              B.getInt32Ty(), nullptr)
-                       .Next;
-    Value *Element = B.CreateGEP(Array.Element, Array.Original, Index);
-    Value *Old = B.CreateLoad(Array.Element, Element);
-    B.CreateStore(emitOperator(B, Array.Operator, Old, Array.take(B, Index)),
-                  Element);
-  }
+  auto StoreAll = [&](bool StartsAtZero) {
+    Instruction *End = &*B.GetInsertPoint();
+    for (const Bins &Array : All) {
+      B.SetInsertPoint(End);
+      Value *Index = createLoop(B, Level::Finish, B.getInt64(Array.Count),
+                                B.getInt32Ty(), nullptr)
+                         .Next;
+      Value *Element = B.CreateGEP(Array.Element, Array.Original, Index);
+      Value *Old = Constant::getNullValue(Array.Element);
+      if (!StartsAtZero)
+        Old = B.CreateLoad(Array.Element, Element);
+      B.CreateStore(emitOperator(B, Array.Operator, Old, Array.take(B, Index)),
+                    Element);
+    }
+  };
+  emitIfElse(
+      B, K.hasFlag(B, abi::BinsStartAtZero), [&] { StoreAll(true); },
+      [&] { StoreAll(false); });
+  for (const Bins &Array : All)
+    K.BinnedArguments.emplace_back(
+        objectOf(Array.Original),
+        Array.Count * Array.Element->getPrimitiveSizeInBits() / 8);
   B.SetInsertPoint(After);
 }
 
@@ -217,7 +229,7 @@ Value *reduceAcrossTeams(Kernel &K, IRBuilderBase &B, const Record &Layout,
                 },
                 Tree);
   if (!All.empty())
-    storeBins(B, All, HasResult);
+    storeBins(K, B, All, HasResult);
   return HasResult;
 }
 

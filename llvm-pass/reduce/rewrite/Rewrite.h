@@ -12,6 +12,10 @@ namespace xteam {
 /// effects.
 llvm::Error guardSideEffects(Kernel &K, const Directives &Found);
 
+/// Lets each iteration of a lone `&&` or `||` reduction start from the
+/// identity, so that its loads need not wait for the iteration before.
+void detachLogicalUpdates(Kernel &K);
+
 /// Turns the reduction markers into team and grid steps.
 llvm::Error lowerReductions(Kernel &K, llvm::ArrayRef<Bins> All);
 
@@ -27,6 +31,9 @@ void replaceDivisions(llvm::Function &F);
 
 /// Gives each thread its iterations and removes the loop markers.
 void scheduleLoops(Kernel &K);
+
+/// Lets what the kernel only reads of a small argument come with the launch.
+void carryInputs(Kernel &K);
 
 /// Puts the working copy in the original's place, under a new name.
 llvm::Function &replaceKernel(Kernel &K);

@@ -16,6 +16,8 @@ namespace {
 /// Enough loads in flight to cover the memory's latency with half the threads
 /// that a compute unit can hold.
 constexpr unsigned WantedBytesInFlight = 64;
+/// They all take registers, the ones that hit the cache too.
+constexpr unsigned MaxBytesInFlight = 160;
 constexpr unsigned MaxDepth = 8;
 /// Without loads, a few iterations at once still hide the arithmetic's latency.
 constexpr unsigned ArithmeticDepth = 4;
@@ -56,12 +58,13 @@ std::pair<Value *, Value *> emitShare(Kernel &K, IRBuilderBase &B,
 }
 
 SmallVector<unsigned, 3> chooseDepths(const LoopBody &Body, unsigned Width) {
-  unsigned Depth =
-      Body.BytesLoadedInStep == 0
-          ? ArithmeticDepth
-          : bit_floor(std::clamp(WantedBytesInFlight /
-                                     (Width * Body.BytesLoadedInStep),
-                                 1U, MaxDepth));
+  unsigned Depth = Body.InStep.empty() ? ArithmeticDepth : 1;
+  if (Body.BytesLoadedInStep != 0)
+    Depth = bit_floor(
+        std::clamp(std::min(WantedBytesInFlight / Body.FreshBytes,
+                            MaxBytesInFlight / Body.BytesLoadedInStep) /
+                       Width,
+                   1U, MaxDepth));
   while (Depth > 1 && Depth * Width * Body.Work > MaxTileWork)
     Depth /= 2;
   SmallVector<unsigned, 3> Depths;

@@ -1,11 +1,14 @@
 #include "Calls.h"
 
 #include "Markers.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -38,15 +41,26 @@ bool isMathCall(const Instruction &I) {
 static CallKind classifyByName(StringRef Name) {
   return StringSwitch<CallKind>(Name)
       .Cases({"printf", "vprintf", "puts", "abort", "__assert_fail",
-              "__assertfail", "__kmpc_flush"},
-             CallKind::Reports)
+              "__assertfail", "__kmpc_flush", "__kmpc_alloc_shared",
+              "__kmpc_free_shared"},
+             CallKind::Acts)
       .Cases({"omp_get_team_num", "omp_get_num_teams"}, CallKind::ObservesTeam)
       .Cases({"omp_is_initial_device", "omp_get_device_num"},
              CallKind::Computes)
       .Default(CallKind::Unknown);
 }
 
-CallKind classify(const CallBase &Call) {
+bool usesTeamMemory(const Instruction &I) {
+  return any_of(I.operands(), [](const Value *Operand) {
+    if (!Operand->getType()->isPointerTy())
+      return false;
+    const auto *Global = dyn_cast<GlobalVariable>(getUnderlyingObject(Operand));
+    // AMD's has the same number.
+    return Global && Global->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED;
+  });
+}
+
+static CallKind classifyDirectly(const CallBase &Call) {
   if (isMarker(Call) || isMathCall(Call) ||
       calleeName(Call).starts_with(RuntimePrefix))
     return CallKind::Computes;
@@ -62,14 +76,45 @@ CallKind classify(const CallBase &Call) {
                ? CallKind::ObservesThread
                : CallKind::Computes;
   if (Callee->isIntrinsic())
-    return Call.doesNotReturn() ? CallKind::Reports : CallKind::Computes;
+    return Call.doesNotReturn() ? CallKind::Acts : CallKind::Computes;
+  if (Callee->isDeclaration() && Callee->doesNotAccessMemory() &&
+      !Callee->getName().starts_with("omp_"))
+    return CallKind::Computes;
   return classifyByName(Callee->getName());
+}
+
+/// Whether `Root` and all that it calls are in sight, and observe nothing.
+static bool isSelfContained(const Function *Root) {
+  SmallSetVector<const Function *, 8> Reached;
+  Reached.insert(Root);
+  for (size_t Index = 0; Index < Reached.size(); ++Index) {
+    const Function *F = Reached[Index];
+    if (!F || F->isDeclaration() || F->isInterposable())
+      return false;
+    for (const Instruction &I : instructions(*F)) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      const CallKind Kind = Call ? classifyDirectly(*Call) : CallKind::Computes;
+      if (usesTeamMemory(I) ||
+          (Kind > CallKind::Acts && Kind != CallKind::Unknown))
+        return false;
+      if (Kind == CallKind::Unknown)
+        Reached.insert(Call->getCalledFunction());
+    }
+  }
+  return true;
+}
+
+CallKind classify(const CallBase &Call) {
+  const CallKind Kind = classifyDirectly(Call);
+  return Kind == CallKind::Unknown && isSelfContained(Call.getCalledFunction())
+             ? CallKind::Acts
+             : Kind;
 }
 
 static bool canInline(CallBase &Call) {
   Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
-      isMathCall(Call) || classify(Call) != CallKind::Unknown)
+      isMathCall(Call) || classifyDirectly(Call) != CallKind::Unknown)
     return false;
   // At -O0 every function is noinline, and also optnone.
   return (!Callee->hasFnAttribute(Attribute::NoInline) ||
@@ -127,10 +172,12 @@ CallInst *callRuntime(IRBuilderBase &B, StringRef Name, Effect Effects,
   if (Effects == Effect::None) {
     Callee->setDoesNotAccessMemory();
     Callee->setSpeculatable();
-  } else if (Effects == Effect::Arguments) {
-    Callee->setOnlyAccessesArgMemory();
-  } else {
+  } else if (Effects == Effect::Collective) {
     Callee->setConvergent();
+  } else {
+    Callee->setOnlyAccessesArgMemory();
+    if (Effects == Effect::ReadsArguments)
+      Callee->setOnlyReadsMemory();
   }
   markPointersNotCaptured(*Call);
   // A call that can be inlined needs a location.

@@ -18,8 +18,8 @@ llvm::SmallVector<llvm::CallInst *> callsTo(llvm::Function &F,
 enum class CallKind {
   /// At most reads and writes through its arguments.
   Computes,
-  /// Prints, or ends the program.
-  Reports,
+  /// May touch any memory, print, or end the program.
+  Acts,
   /// Tells which team calls it.
   ObservesTeam,
   /// Tells which thread calls it, or talks to other threads.
@@ -29,6 +29,9 @@ enum class CallKind {
 };
 
 CallKind classify(const llvm::CallBase &Call);
+
+/// Whether `I` names a variable that each team has for itself.
+bool usesTeamMemory(const llvm::Instruction &I);
 
 /// Vendor maths. It is never inlined, so that all targets see the same loop.
 bool isMathCall(const llvm::Instruction &I);
@@ -43,6 +46,8 @@ inline constexpr llvm::StringLiteral RuntimePrefix = "__xteam_";
 enum class Effect {
   /// The result depends on the arguments and the thread alone.
   None,
+  /// Only reads what the arguments point to.
+  ReadsArguments,
   /// Touches only what the arguments point to.
   Arguments,
   /// Meets other threads.

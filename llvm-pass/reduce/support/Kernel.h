@@ -34,6 +34,8 @@ public:
   bool Replicates = false;
   /// Bytes of reduction items that have become bins.
   uint64_t BinnedBytes = 0;
+  /// For each array of bins, what its original is reached from, and its bytes.
+  llvm::SmallVector<std::pair<const llvm::Value *, uint64_t>> BinnedArguments;
   /// Bytes that a thread has in flight in its widest loop.
   uint32_t BytesInFlight = 0;
 

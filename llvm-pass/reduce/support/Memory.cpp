@@ -3,7 +3,6 @@
 #include "Calls.h"
 #include "Markers.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -23,8 +22,7 @@ static Reach join(Reach A, Reach B) {
 
 MemoryReach::MemoryReach(Function &F) {
   StackEscapes = any_of(instructions(F), [](Instruction &I) {
-    return isa<AllocaInst>(I) && !accessesOf(&I) &&
-           PointerMayBeCaptured(&I, /*ReturnCaptures=*/true);
+    return isa<AllocaInst>(I) && !accessesOf(&I);
   });
 }
 
@@ -50,8 +48,9 @@ Reach MemoryReach::ofCall(const CallBase &Call) const {
   if (calleeName(Call).starts_with(RuntimePrefix))
     return Call.onlyAccessesArgMemory() ? Reach::Private : Reach::Either;
   const CallKind Kind = classify(Call);
-  if (Kind == CallKind::Reports)
-    return Reach::Shared;
+  // What is passed the stack's address makes it escape.
+  if (Kind == CallKind::Acts)
+    return StackEscapes ? Reach::Either : Reach::Shared;
   if (Kind == CallKind::ObservesTeam)
     return Reach::Nothing;
   if (Kind != CallKind::Computes)
@@ -107,6 +106,7 @@ std::optional<SmallVector<Access>> accessesOf(Value *Object) {
                (pointerOf(*I) == Pointer && count(I->operands(), Pointer) == 1))
         Accesses.push_back({I, Pointer, I->mayWriteToMemory()});
       else if (!isa<ICmpInst>(I) && !isMarker(*I) &&
+               !calleeName(*I).starts_with(RuntimePrefix) &&
                calleeName(*I) != "__kmpc_free_shared")
         return std::nullopt;
     }

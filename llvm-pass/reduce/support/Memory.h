@@ -39,7 +39,8 @@ struct Access {
 };
 
 /// The loads, stores, atomics, copies and maths calls that may touch `Object`,
-/// or nothing if its address goes anywhere else but into a marker.
+/// or nothing if its address goes anywhere else but into a marker or the
+/// runtime.
 std::optional<llvm::SmallVector<Access>> accessesOf(llvm::Value *Object);
 
 /// The one object that `Pointer` is derived from, or null.

@@ -1,6 +1,6 @@
-// Bins for integer arrays: one copy in each team's shared memory where it fits,
-// and one in global memory, which is zero between launches. The atomics are
-// relaxed; the barriers here and the grid step order them.
+// Bins for integer arrays. All are in global memory, which is zero between
+// launches, and as many as fit are also in each team's shared memory. The
+// atomics are relaxed; the barriers here and the grid step order them.
 
 #include "Group.h"
 
@@ -72,7 +72,56 @@ struct Bins {
   }
 };
 
+XTEAM_DEVICE uint64_t apply(BinOperation Operation, uint64_t A, uint64_t B) {
+  switch (Operation) {
+  case BinOperation::Add:
+    return A + B;
+  case BinOperation::Or:
+    return A | B;
+  case BinOperation::Xor:
+    return A ^ B;
+  case BinOperation::UnsignedMax:
+    return A > B ? A : B;
+  }
+}
+
+/// The first `SharedCount` bins have `Copies` in shared memory, side by side,
+/// so that the lanes of a wave use different banks.
+struct Histogram {
+  word *Shared;
+  word *Global;
+  uint32_t Count;
+  uint32_t Copies;
+  uint32_t SharedCount;
+  uint32_t Words;
+  BinOperation Operation;
+
+  XTEAM_DEVICE bool isShared(uint32_t Index) const {
+    return SharedCount == Count || Index < SharedCount;
+  }
+  /// A lone team leaves its shared bins where they are.
+  XTEAM_DEVICE bool isTotalShared(uint32_t Index) const {
+    return grid().size == 1 && isShared(Index);
+  }
+  XTEAM_DEVICE Bins shared() const { return {Shared, Words}; }
+  XTEAM_DEVICE Bins global() const { return {Global, Words}; }
+
+  XTEAM_DEVICE uint64_t teamTotal(uint32_t Index) const {
+    uint64_t Total = 0;
+    for (uint32_t Copy = 0; Copy < Copies; ++Copy)
+      Total = apply(Operation, Total,
+                    shared().read(Index * Copies + (Index + Copy) % Copies));
+    return Total;
+  }
+};
+
 } // namespace
+
+#define HISTOGRAM_PARAMETERS                                                   \
+  word *Shared, word *Global, uint32_t Count, uint32_t Copies,                 \
+      uint32_t SharedCount, uint32_t Words, BinOperation Operation
+#define HISTOGRAM                                                              \
+  Histogram { Shared, Global, Count, Copies, SharedCount, Words, Operation }
 
 /// All threads of the team must call.
 FUSED_ENTRY void __xteam_bins_clear(word *Shared, uint32_t Words) {
@@ -82,36 +131,35 @@ FUSED_ENTRY void __xteam_bins_clear(word *Shared, uint32_t Words) {
   sync_team();
 }
 
-FUSED_ENTRY void __xteam_bin_update(word *Shared, word *Global,
-                                    uint32_t HasShared, uint32_t Words,
-                                    BinOperation Operation, uint32_t /*Count*/,
-                                    uint32_t Index, uint64_t Value) {
-  if (HasShared)
-    Bins{Shared, Words}.add<__MEMORY_SCOPE_WRKGRP>(Index, Value, Operation);
+FUSED_ENTRY void __xteam_bin_update(HISTOGRAM_PARAMETERS, uint32_t Index,
+                                    uint64_t Value) {
+  const auto H = HISTOGRAM;
+  if (H.isShared(Index))
+    H.shared().add<__MEMORY_SCOPE_WRKGRP>(Index * Copies + team().rank % Copies,
+                                          Value, Operation);
   else
-    Bins{Global, Words}.add<__MEMORY_SCOPE_DEVICE>(Index, Value, Operation);
+    H.global().add<__MEMORY_SCOPE_DEVICE>(Index, Value, Operation);
 }
 
 /// Adds the team's bins to the grid's. All threads must call, between barriers.
-FUSED_ENTRY void __xteam_bins_merge(word *Shared, word *Global,
-                                    uint32_t HasShared, uint32_t Words,
-                                    BinOperation Operation, uint32_t Count) {
-  if (!HasShared || grid().size == 1)
+FUSED_ENTRY void __xteam_bins_merge(HISTOGRAM_PARAMETERS) {
+  const auto H = HISTOGRAM;
+  if (grid().size == 1)
     return;
 #pragma nounroll
-  for (uint32_t I = team().rank; I < Count; I += team().size)
-    if (const uint64_t Value = Bins{Shared, Words}.read(I))
-      Bins{Global, Words}.add<__MEMORY_SCOPE_DEVICE>(I, Value, Operation);
+  for (uint32_t I = team().rank; I < SharedCount; I += team().size)
+    if (const uint64_t Value = H.teamTotal(I))
+      H.global().add<__MEMORY_SCOPE_DEVICE>(I, Value, Operation);
 }
 
-/// The total of a bin, for one thread of the last team.
-FUSED_ENTRY uint64_t __xteam_bin_take(word *Shared, word *Global,
-                                      uint32_t HasShared, uint32_t Words,
-                                      BinOperation, uint32_t /*Count*/,
-                                      uint32_t Index) {
-  if (HasShared && grid().size == 1)
-    return Bins{Shared, Words}.read(Index);
-  const uint64_t Total = Bins{Global, Words}.read(Index);
-  Bins{Global, Words}.clear(Index);
-  return Total;
+/// One thread of the last team reads each bin's total, and then resets it.
+FUSED_ENTRY uint64_t __xteam_bin_total(HISTOGRAM_PARAMETERS, uint32_t Index) {
+  const auto H = HISTOGRAM;
+  return H.isTotalShared(Index) ? H.teamTotal(Index) : H.global().read(Index);
+}
+
+FUSED_ENTRY void __xteam_bin_reset(HISTOGRAM_PARAMETERS, uint32_t Index) {
+  const auto H = HISTOGRAM;
+  if (!H.isTotalShared(Index))
+    H.global().clear(Index);
 }

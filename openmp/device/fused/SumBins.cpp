@@ -15,6 +15,7 @@ namespace {
 constexpr uint32_t FractionBits = 52;
 constexpr uint32_t InfiniteExponent = 2047;
 constexpr int SmallestExponent = -1074;
+using abi::ValueDigits;
 
 // A bin's state word has a bit for each few digits in use, and these.
 constexpr uint32_t DigitsPerStateBit = 4;
@@ -29,17 +30,25 @@ template <int Scope> XTEAM_DEVICE bool addToDigit(word *Digit, uint32_t Value) {
          Value;
 }
 
-/// Rows of `Count` words, so that neighbouring bins are neighbours in memory.
+/// Rows of `Count` bins, so that neighbouring bins are neighbours in memory. In
+/// shared memory each has `Copies`, so that fewer lanes meet in one bank.
 struct SumBins {
   word *Shared;
   word *Global;
+  uint32_t Count;
+  uint32_t Copies;
   uint32_t Window;
   abi::DigitRange Digits;
-  uint32_t Count;
 
   /// One more than the window's first digit, or zero before the first value.
   XTEAM_DEVICE word *windowMark() const {
-    return Shared + abi::sharedSumWords(Count, Window) - 1;
+    return Shared + abi::sharedSumWords(Count, Window, Copies) - 1;
+  }
+
+  XTEAM_DEVICE word *sharedDigit(uint32_t Bin, uint32_t Sign,
+                                 uint32_t InWindow) const {
+    return Shared + ((2 * InWindow + Sign) * Count + Bin) * Copies +
+           team().rank % Copies;
   }
 
   XTEAM_DEVICE word *globalDigit(uint32_t Bin, uint32_t Sign,
@@ -75,7 +84,7 @@ struct SumBins {
     for (;; ++Digit) {
       if (Low != 0 && Digit - Start < Length) {
         High += addToDigit<__MEMORY_SCOPE_WRKGRP>(
-            Shared + (2 * (Digit - Start) + Sign) * Count + Bin, Low);
+            sharedDigit(Bin, Sign, Digit - Start), Low);
       } else if (Low != 0) {
         note(Bin, 1U << (Digit / DigitsPerStateBit));
         High += addToDigit<__MEMORY_SCOPE_DEVICE>(globalDigit(Bin, Sign, Digit),
@@ -91,11 +100,17 @@ struct SumBins {
 
 } // namespace
 
-FUSED_ENTRY void __xteam_sum_bin_update(word *Shared, word *Global,
-                                        uint32_t Window, uint32_t FirstDigit,
-                                        uint32_t DigitCount, uint32_t Count,
-                                        uint32_t Bin, double Value) {
-  const SumBins Bins{Shared, Global, Window, {FirstDigit, DigitCount}, Count};
+#define SUM_BINS_PARAMETERS                                                    \
+  word *Shared, word *Global, uint32_t Count, uint32_t Copies,                 \
+      uint32_t Window, uint32_t FirstDigit, uint32_t DigitCount
+#define SUM_BINS                                                               \
+  SumBins {                                                                    \
+    Shared, Global, Count, Copies, Window, { FirstDigit, DigitCount }          \
+  }
+
+FUSED_ENTRY void __xteam_sum_bin_update(SUM_BINS_PARAMETERS, uint32_t Bin,
+                                        double Value) {
+  const auto Bins = SUM_BINS;
   const auto Bits = __builtin_bit_cast(uint64_t, Value);
   const uint32_t Sign = Bits >> 63;
   const uint32_t Exponent = (Bits >> FractionBits) & InfiniteExponent;
@@ -110,36 +125,48 @@ FUSED_ENTRY void __xteam_sum_bin_update(word *Shared, word *Global,
     return;
   const uint32_t Position = Exponent != 0 ? Exponent - 1 : 0;
   const uint32_t Digit = Position / 32, Shift = Position % 32;
-  // A value spans three digits and its sums a fourth. More go to smaller ones.
+  // A value and its sums need four digits. A fifth goes to smaller values.
   const uint32_t Start =
       Window != 0 ? Bins.windowStart(Digit - (Window > 4 && Digit > 0)) : 0;
-  Bins.add(Bin, Sign, Digit, Mantissa << Shift, Mantissa >> (32 - Shift), Start,
-           Window);
+  uint32_t Next = Digit, Low = Mantissa << Shift;
+  uint64_t High = Mantissa >> (32 - Shift);
+  // Nearly every value lies in the window, and carries no further.
+  if (Window != 0 && Digit - Start <= Window - ValueDigits) {
+#pragma unroll
+    for (uint32_t I = 0; I < ValueDigits; ++I, ++Next) {
+      if (Low != 0)
+        High += addToDigit<__MEMORY_SCOPE_WRKGRP>(
+            Bins.sharedDigit(Bin, Sign, Next - Start), Low);
+      Low = High;
+      High >>= 32;
+    }
+    if (Low == 0) [[likely]]
+      return;
+  }
+  Bins.add(Bin, Sign, Next, Low, High, Start, Window);
 }
 
 /// Adds the team's window to the grid's bins. All threads must call, between
 /// barriers.
-FUSED_ENTRY void __xteam_sum_bins_merge(word *Shared, word *Global,
-                                        uint32_t Window, uint32_t FirstDigit,
-                                        uint32_t DigitCount, uint32_t Count) {
+FUSED_ENTRY void __xteam_sum_bins_merge(SUM_BINS_PARAMETERS) {
   if (Window == 0)
     return;
-  const SumBins Bins{Shared, Global, Window, {FirstDigit, DigitCount}, Count};
+  const auto Bins = SUM_BINS;
   const uint32_t Start = *Bins.windowMark() - 1;
 #pragma nounroll
   for (uint32_t I = team().rank; I < 2 * Window * Count; I += team().size) {
     const uint32_t Row = I / Count;
-    Bins.add(I % Count, Row % 2, Start + Row / 2, Shared[I], 0, 0, 0);
+    uint64_t Total = 0;
+    for (uint32_t Copy = 0; Copy < Copies; ++Copy)
+      Total += Shared[I * Copies + (I + Copy) % Copies];
+    Bins.add(I % Count, Row % 2, Start + Row / 2, Total, Total >> 32, 0, 0);
   }
 }
 
 /// The total of a bin, for one thread of the last team. It is exact if a double
 /// can hold it, and otherwise within two units in the last place.
-FUSED_ENTRY double __xteam_sum_bin_take(word *Shared, word *Global,
-                                        uint32_t Window, uint32_t FirstDigit,
-                                        uint32_t DigitCount, uint32_t Count,
-                                        uint32_t Bin) {
-  const SumBins Bins{Shared, Global, Window, {FirstDigit, DigitCount}, Count};
+FUSED_ENTRY double __xteam_sum_bin_take(SUM_BINS_PARAMETERS, uint32_t Bin) {
+  const auto Bins = SUM_BINS;
   const uint32_t State = Global[Bin];
   Global[Bin] = 0;
   const uint32_t Used = State & ~SawNaN;
