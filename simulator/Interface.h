@@ -1,0 +1,74 @@
+// The contract between an image, which link/ makes from a GPU module, and the
+// engine that runs it.
+//
+// The engine exports each GPU function that it models under that function's
+// name with a prefix: "nvptx64." or "amdgcn." for one vendor, "sim." for both.
+// Integers narrower than 32 bits are passed zero-extended.
+
+#ifndef XTEAM_SIMULATOR_INTERFACE_H
+#define XTEAM_SIMULATOR_INTERFACE_H
+
+#include <cstdint>
+
+namespace xteam::sim {
+
+/// Each shared variable has a slot of address space to itself and ends at the
+/// slot's middle, where inaccessible pages begin. Slot 0 is for dynamic shared
+/// memory.
+inline constexpr uint64_t SharedSlotBytes = 256 << 10;
+inline constexpr uint64_t MaxSharedSlots = 8192;
+
+constexpr uint64_t sharedOffset(uint64_t Slot, uint64_t Bytes) {
+  return Slot * SharedSlotBytes + SharedSlotBytes / 2 - Bytes;
+}
+
+enum class Vendor : uint64_t { NVIDIA, AMD };
+
+/// The shared memory that a team may use.
+constexpr uint64_t maxSharedBytes(Vendor Maker) {
+  return (Maker == Vendor::AMD ? 64 : 48) << 10;
+}
+
+// All fields below are 64 bits wide, which lets link/ write them as lists.
+
+struct SharedVariable {
+  const char *Name;
+  uint64_t Slot;
+  uint64_t Bytes;
+};
+
+struct KernelEnvironment;
+struct DeviceEnvironment;
+
+struct Kernel {
+  const char *Name;
+  void (*Run)(const uint64_t *Arguments);
+  /// Either may be null.
+  const KernelEnvironment *Environment;
+  DeviceEnvironment *Device;
+  Vendor Maker;
+  /// Zero if the code asks for the lane count at run time.
+  uint64_t Lanes;
+  /// The lanes that one shuffle can reach, in aligned groups.
+  uint64_t ShuffleSpan;
+  /// The largest team that the kernel was compiled for.
+  uint64_t MaxThreads;
+  /// The variables of all functions that the kernel can reach.
+  uint64_t PrivateBytes;
+  const SharedVariable *Shared;
+  uint64_t NumShared;
+};
+
+/// The part of a thread that an image reads and writes directly.
+struct Registers {
+  char *Shared;
+  char *DynamicShared;
+  /// The lowest address of the thread's stack.
+  char *Private;
+  /// The end of the thread's path; see link/Convergence.cpp.
+  uint32_t *PathEnd;
+};
+
+} // namespace xteam::sim
+
+#endif
