@@ -61,6 +61,12 @@ struct KernelPlan {
   uint32_t ZeroedBytes;
   /// Nonzero if the kernel understands AtomicFinish.
   uint32_t CanFinishAtomically;
+  /// Nonzero if the kernel sets word 0 of the mailbox to 1 once all that it
+  /// writes is visible to the system.
+  uint32_t SignalsEnd;
+  /// Nonzero if the kernel writes nothing but results that can be carried, in
+  /// this many words from 0 on. See ResultsInMailbox.
+  uint32_t MailedWords;
   uint32_t CarriedWords;
   uint32_t NumResults;
   ResultPlan Results[MaxResults];
@@ -92,6 +98,8 @@ struct KernelPlan {
 enum ExtraArgument : uint32_t {
   ZeroedScratch,
   TeamScratch,
+  /// Zeroed 64-bit words in pinned host memory, or null.
+  Mailbox,
   Flags,
   NumExtraArguments,
 };
@@ -104,9 +112,15 @@ enum LaunchFlag : uint64_t {
   AtomicFinish = 1U << 1,
   /// The old values of all Bins arguments are zero, and need not be read.
   BinsStartAtZero = 1U << 2,
+  /// With all results carried, asks for their final words in place of the
+  /// signal, which saves a fence: the 32-bit half H arrives in word H of the
+  /// mailbox, with MailboxMark. The results' pointers are not used.
+  ResultsInMailbox = 1U << 3,
   /// Shifted left by N: the old value of Results[N] is in the carried words.
   FirstResultCarried = 1U << 8,
 };
+
+inline constexpr uint64_t MailboxMark = uint64_t{1} << 32;
 
 /// The flags hold, from this bit on, the bytes of dynamic shared memory that
 /// the launch gives to the bins. Results do not depend on it.

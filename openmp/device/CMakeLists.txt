@@ -17,6 +17,7 @@ set(sources
   constructs/Tasks.cpp
   fused/IntegerBins.cpp
   fused/Loops.cpp
+  fused/Mailbox.cpp
   fused/Records.cpp
   fused/SumBins.cpp
   reduction/CompilerCalls.cpp

@@ -11,6 +11,8 @@ inline xteam::abi::KernelPlan sumPlan() {
           .TeamBytes = 8,
           .ZeroedBytes = 4,
           .CanFinishAtomically = 0,
+          .SignalsEnd = 0,
+          .MailedWords = 0,
           .CarriedWords = 1,
           .NumResults = 1,
           .Results = {{0, 0, 8, 0, xteam::abi::ArgumentUse::Result}},

@@ -5,6 +5,7 @@
 
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 
@@ -65,6 +66,23 @@ static bool carriesState(Function &F, const WorkLoop &Work, const LoopInfo &LI,
   });
 }
 
+static Kernel::Extra extraEffectOf(const Instruction &I, CallKind Kind,
+                                   const Directives &Found,
+                                   const MemoryReach &Memory,
+                                   const DominatorTree &DT) {
+  // Output reaches the host only when it waits for the kernel.
+  if (Kind == CallKind::Acts || Kind == CallKind::Unknown ||
+      Found.TeamsMerges.empty())
+    return Kernel::Extra::Anything;
+  const BlockRange Merge = Found.TeamsMerges.front();
+  if (Memory.writtenBy(I) < Reach::Shared || Merge.contains(&I, DT) ||
+      calleeName(I).starts_with(RuntimePrefix))
+    return Kernel::Extra::Nothing;
+  return isPotentiallyReachable(Merge.Exit, I.getParent(), nullptr, &DT)
+             ? Kernel::Extra::Anything
+             : Kernel::Extra::WritesBeforeResults;
+}
+
 Error checkBody(Kernel &K, const Directives &Found) {
   const DominatorTree DT(K.F);
   const LoopInfo LI(DT);
@@ -84,6 +102,7 @@ Error checkBody(Kernel &K, const Directives &Found) {
       K.Observer = describe(I);
       K.NeedsRuntimeState |= Kind == CallKind::Unknown;
     }
+    K.Also = std::max(K.Also, extraEffectOf(I, Kind, Found, Memory, DT));
     K.Writes |=
         Memory.writtenBy(I) >= Reach::Shared &&
         !calleeName(I).starts_with(RuntimePrefix) &&

@@ -8,6 +8,7 @@
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -91,6 +92,15 @@ public:
                            at(B, Plan.CarriedOffset + I * WordBytes), Align());
   }
 
+  void mail(IRBuilderBase &B) const {
+    for (uint64_t I = 0; I < words(); ++I)
+      callRuntime(B, "mail_word", Effect::Arguments, B.getVoidTy(),
+                  {K.argument(abi::Mailbox), B.getInt32(Plan.FirstWord + I),
+                   B.CreateFreeze(B.CreateAlignedLoad(
+                       B.getInt64Ty(),
+                       at(B, Plan.CarriedOffset + I * WordBytes), Align()))});
+  }
+
   void fillFromMemory(IRBuilderBase &B) const {
     B.CreateMemCpy(
         at(B, Plan.CarriedOffset), Align(),
@@ -145,14 +155,16 @@ std::optional<CarriedCopy> addToPlan(Kernel &K, const Target &T,
 /// Nothing else can change a result, so all reads use a copy that is made once
 /// and that the writes keep current.
 void readResultFromCopy(const Target &T, const CarriedCopy &Copy) {
+  IRBuilder<> B(
+      &*T.Pointer->getParent()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Copy.fillFromWords(B);
   const DominatorTree DT(*T.Pointer->getParent());
   Instruction *First = T.Accesses.front().User;
   for (const Access &A : T.Accesses)
     First = DT.findNearestCommonDominator(First, A.User);
-  IRBuilder<> B(First);
-  emitIfElse(
-      B, Copy.isCarried(B), [&] { Copy.fillFromWords(B); },
-      [&] { Copy.fillFromMemory(B); });
+  B.SetInsertPoint(First);
+  enterIf(B, B.CreateNot(Copy.isCarried(B)));
+  Copy.fillFromMemory(B);
   for (const Access &A : T.Accesses)
     if (!A.Writes)
       Copy.redirect(A, A.User);
@@ -206,6 +218,37 @@ void markBins(Kernel &K) {
   }
 }
 
+/// Where `Stores` are all that the kernel writes, their values can be the
+/// signal.
+void mailResults(Kernel &K, ArrayRef<CarriedCopy> Copies,
+                 ArrayRef<Instruction *> Stores) {
+  const MemoryReach Memory(K.F);
+  if (K.Also != Kernel::Extra::Nothing || Stores.empty() ||
+      any_of(instructions(K.F), [&](Instruction &I) {
+        return Memory.writtenBy(I) >= Reach::Shared &&
+               !calleeName(I).starts_with(RuntimePrefix) &&
+               !is_contained(Stores, &I);
+      }))
+    return;
+  K.Plan.MailedWords = K.Plan.CarriedWords;
+  for (Instruction *Store : Stores) {
+    IRBuilder<> B(Store);
+    enterIf(B, B.CreateNot(K.hasFlag(B, abi::ResultsInMailbox)));
+    Store->moveBefore(B.GetInsertPoint());
+  }
+  for (CallInst *Signal : callsTo(K.F, "__xteam_signal_end")) {
+    IRBuilder<> B(Signal);
+    emitIfElse(
+        B, K.hasFlag(B, abi::ResultsInMailbox),
+        [&] {
+          for (const CarriedCopy &Copy : Copies)
+            Copy.mail(B);
+        },
+        [&] { B.Insert(Signal->clone()); });
+    Signal->eraseFromParent();
+  }
+}
+
 SmallVector<std::pair<Argument *, abi::ArgumentUse>>
 findResults(Kernel &K, Instruction &GridStep) {
   const DominatorTree DT(K.F);
@@ -238,11 +281,18 @@ void carryResults(Kernel &K) {
   const SmallVector<CallInst *> Steps = callsTo(K.F, "__xteam_reduce_grid");
   if (Steps.empty())
     return;
+  SmallVector<CarriedCopy> Copies;
+  SmallVector<Instruction *> Stores;
   for (auto [Pointer, Use] : findResults(K, *Steps.front())) {
     const Target T{Pointer, *accessesOf(Pointer)};
-    if (const auto Copy = addToPlan(K, T, Use))
-      readResultFromCopy(T, *Copy);
+    if (const auto Copy = addToPlan(K, T, Use)) {
+      readResultFromCopy(T, Copies.emplace_back(*Copy));
+      for (const Access &A : T.Accesses)
+        if (A.Writes)
+          Stores.push_back(A.User);
+    }
   }
+  mailResults(K, Copies, Stores);
   markBins(K);
 }
 

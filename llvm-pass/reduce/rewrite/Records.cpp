@@ -64,7 +64,8 @@ Function *createCombiner(Kernel &K, const Reduction &R, const Record &Layout) {
   Function *Combiner = createCallback(K.F, "combine");
   IRBuilder<> B(&Combiner->getEntryBlock().front());
   // Binned items point here, and what the combiner stores to it is dropped.
-  const WeakVH Binned = B.CreateFreeze(PoisonValue::get(B.getPtrTy()));
+  const WeakVH Binned =
+      createStackSlot(*Combiner, K.BinnedBytes, Align::Of<uint64_t>());
   SmallVector<Value *, 2> Lists, Sides;
   // On copies, a choice between the records becomes one between their values.
   const bool UsesCopies = Layout.Bytes <= MaxRegisterBytes;
@@ -81,7 +82,7 @@ Function *createCombiner(Kernel &K, const Reduction &R, const Record &Layout) {
     Value *List = B.CreateAlloca(B.getPtrTy(), B.getInt32(R.numItems()));
     for (auto [Index, Entry] : enumerate(Layout.Fields))
       B.CreateStore(Entry.Item ? offsetBy(B, Side, Entry.Offset)
-                               : static_cast<Value *>(Binned),
+                               : B.CreateAddrSpaceCast(Binned, B.getPtrTy()),
                     B.CreateConstGEP1_32(B.getPtrTy(), List, Index));
     Lists.push_back(B.CreateAddrSpaceCast(List, B.getPtrTy()));
   }
@@ -155,17 +156,6 @@ Value *finishAtomically(Kernel &K, IRBuilderBase &B, Value *Packed,
        K.takeZeroedScratch(B, Fields.size() * sizeof(uint64_t)), Arrived});
 }
 
-void mergeBins(IRBuilderBase &B, ArrayRef<Bins> All) {
-  auto Sync = [&] {
-    callRuntime(B, "group_sync", Effect::Collective, B.getVoidTy(),
-                B.getInt32(0));
-  };
-  Sync();
-  for (const Bins &Array : All)
-    Array.merge(B);
-  Sync();
-}
-
 /// The threads of the last team combine the bins into the original arrays.
 void storeBins(Kernel &K, IRBuilderBase &B, ArrayRef<Bins> All,
                Value *HasResult) {
@@ -194,7 +184,28 @@ void storeBins(Kernel &K, IRBuilderBase &B, ArrayRef<Bins> All,
     K.BinnedArguments.emplace_back(
         objectOf(Array.Original),
         Array.Count * Array.Element->getPrimitiveSizeInBits() / 8);
+  syncTeam(B);
   B.SetInsertPoint(After);
+}
+
+/// Has the thread with the result tell the host, when it returns.
+void signalAtEnd(Kernel &K, IRBuilderBase &B, Value *HasResult) {
+  K.Plan.SignalsEnd = 1;
+  AllocaInst *Finished = createStackSlot(K.F, B.getInt32Ty());
+  IRBuilder<> Other(&*K.F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Other.CreateStore(B.getInt32(0), Finished);
+  B.CreateStore(HasResult, Finished);
+  SmallVector<Instruction *> Returns;
+  for (BasicBlock &Block : K.F)
+    if (isa<ReturnInst>(Block.getTerminator()))
+      Returns.push_back(Block.getTerminator());
+  for (Instruction *Return : Returns) {
+    Other.SetInsertPoint(Return);
+    enterIf(Other,
+            Other.CreateIsNotNull(Other.CreateLoad(B.getInt32Ty(), Finished)));
+    callRuntime(Other, "signal_end", Effect::Collective, B.getVoidTy(),
+                K.argument(abi::Mailbox));
+  }
 }
 
 /// `Steps` is the record, its twin, its size and its combiner.
@@ -209,8 +220,13 @@ Value *reduceAcrossTeams(Kernel &K, IRBuilderBase &B, const Record &Layout,
   K.Plan.AccumulatorBytes = Layout.Bytes + K.BinnedBytes;
   if (K.Plan.Shape != abi::LoopShape::Grid && Layout.Bytes != 0)
     Call("reduce_groups", B.getVoidTy(), K.groupWidth(B));
+  // The last team may only signal the end once it has seen every write.
+  if (!All.empty() || K.Also == Kernel::Extra::WritesBeforeResults)
+    syncTeam(B);
+  for (const Bins &Array : All)
+    Array.merge(B);
   if (!All.empty())
-    mergeBins(B, All);
+    syncTeam(B);
 
   Value *Arrived = K.takeZeroedScratch(B, WordBytes);
   auto Tree = [&]() -> Value * {
@@ -230,6 +246,8 @@ Value *reduceAcrossTeams(Kernel &K, IRBuilderBase &B, const Record &Layout,
                 Tree);
   if (!All.empty())
     storeBins(K, B, All, HasResult);
+  if (K.Also != Kernel::Extra::Anything)
+    signalAtEnd(K, B, HasResult);
   return HasResult;
 }
 

@@ -90,8 +90,7 @@ Value *sampleLength(Kernel &K, IRBuilderBase &B, const WorkLoop &Outer,
       [&] { return B.getInt64(0); });
   // All threads must see the same length, which the row may later overwrite.
   if (K.Writes)
-    callRuntime(B, "group_sync", Effect::Collective, B.getVoidTy(),
-                B.getInt32(abi::WholeTeam));
+    syncTeam(B);
   return Length;
 }
 

@@ -1,5 +1,6 @@
 #include "Calls.h"
 
+#include "FusedRuntime.h"
 #include "Markers.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -185,6 +186,11 @@ CallInst *callRuntime(IRBuilderBase &B, StringRef Name, Effect Effects,
       Within && !Call->getDebugLoc())
     Call->setDebugLoc(DILocation::get(B.getContext(), 0, 0, Within));
   return Call;
+}
+
+void syncTeam(IRBuilderBase &B) {
+  callRuntime(B, "group_sync", Effect::Collective, B.getVoidTy(),
+              B.getInt32(abi::WholeTeam));
 }
 
 } // namespace xteam

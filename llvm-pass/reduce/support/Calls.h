@@ -58,6 +58,9 @@ llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, llvm::StringRef Name,
                             Effect Effects, llvm::Type *Result,
                             llvm::ArrayRef<llvm::Value *> Args);
 
+/// A barrier for all threads of the hardware's team.
+void syncTeam(llvm::IRBuilderBase &B);
+
 void markPointersNotCaptured(llvm::CallInst &Call);
 
 } // namespace xteam

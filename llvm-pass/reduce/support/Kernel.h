@@ -29,6 +29,12 @@ public:
   bool NeedsRuntimeState = false;
   /// The loops write memory that other threads can see.
   bool Writes = false;
+  /// What the kernel does besides storing its results.
+  enum class Extra {
+    Nothing,
+    WritesBeforeResults,
+    Anything
+  } Also = Extra::Nothing;
   /// Code that one thread ran for its team runs on all threads of a group, each
   /// with its own copy of the team's variables.
   bool Replicates = false;

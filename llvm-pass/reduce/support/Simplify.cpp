@@ -84,8 +84,10 @@ static void copyBeforeChoosing(MemCpyInst &Copy) {
 
 void simplify(Function &F) {
   for (int Round = 0; Round < 2; ++Round) {
-    Optimiser().run(F, "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
-                       "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+    Optimiser().run(
+        F,
+        "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
+        "instcombine<no-verify-fixpoint>,adce,loop(loop-deletion),simplifycfg");
     if (Round == 0)
       for (CallInst *Copy : callsTo(F, "llvm.memcpy.p"))
         copyBeforeChoosing(*cast<MemCpyInst>(Copy));
