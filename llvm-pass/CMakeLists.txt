@@ -38,6 +38,7 @@ add_library(XteamPass MODULE
   reduce/support/Memory.cpp
   reduce/support/Simplify.cpp
   repair/Captures.cpp
+  repair/Flang.cpp
   repair/Lastprivate.cpp
   repair/LockedRegions.cpp
   repair/ReductionHelpers.cpp

@@ -1,1 +1,2 @@
 xteam_add_lit_suite()
+add_subdirectory(fuzz)

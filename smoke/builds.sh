@@ -2,6 +2,8 @@
 # How smoke programs are built, for the simulator and for a GPU alike.
 
 # shellcheck disable=SC2034
+targets=(sm_90 gfx90a gfx1100)
+# shellcheck disable=SC2034
 levels=("-O0 -g" "-O2" "-O3 -g")
 
 # build SOURCE OUTPUT FLAG...
@@ -13,7 +15,8 @@ build() {
   *.cpp) xteam-clang++ -fopenmp "$@" "$source" -o "$output" ;;
   *.f90)
     mkdir -p "$output.modules"
-    xteam-flang -fopenmp -fopenmp-version=52 -J "$output.modules" "$@" \
+    xteam-flang -fopenmp -fopenmp-version=52 -Wno-experimental-option \
+      -J "$output.modules" "$@" \
       "$source" -o "$output" && rm -r "$output.modules"
     ;;
   esac

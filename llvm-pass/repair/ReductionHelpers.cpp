@@ -1,10 +1,13 @@
 // Replaces the functions with which the compiler's reduction calls move items
 // between threads. LLVM 22's overrun items whose size is no multiple of four,
-// lose their last bytes, claim alignments that the items lack, and fix the wave
-// size. Ours pack the items into words, which the runtime moves.
+// lose their last bytes, claim alignments that the items lack, leave Fortran
+// descriptors blank, and fix the wave size. Ours pack the items into words,
+// which the runtime moves.
 
+#include "reduce/support/Kernel.h"
 #include "repair/Repair.h"
 
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
@@ -22,6 +25,9 @@ struct Item {
   uint64_t Bytes;
   /// What the program's own copy is sure to have.
   Align Known;
+  /// If set, the list points to one of these, which starts with the item's
+  /// address.
+  Type *Descriptor;
   uint64_t Offset = 0;
 
   /// The IR does not show `alignas`, but the size is a multiple of it.
@@ -30,11 +36,8 @@ struct Item {
 
 class HelperBuilder {
 public:
-  HelperBuilder(Function &Combiner, ArrayRef<Type *> Types)
-      : Combiner(Combiner), Builder(Combiner.getContext()) {
-    const DataLayout &Layout = Combiner.getDataLayout();
-    for (Type *T : Types)
-      Items.push_back({Layout.getTypeAllocSize(T), Layout.getABITypeAlign(T)});
+  HelperBuilder(Function &Combiner, ArrayRef<Item> Listed)
+      : Combiner(Combiner), Builder(Combiner.getContext()), Items(Listed) {
     // In falling order of alignment, they need no padding.
     SmallVector<Item *> Sorted(make_pointer_range(Items));
     sort(Sorted, [](Item *A, Item *B) {
@@ -47,18 +50,17 @@ public:
     PackAlign = std::max(Sorted.front()->wanted(), Align(4));
   }
 
-  /// (list, is idle, offset, algorithm)
-  Function *shuffle(FunctionType *Type) {
-    Function *F = start(Type, "shuffle");
+  /// (list, combines, route)
+  Function *shuffle() {
+    Function *F = start("shuffle", {pointer(), Builder.getInt1Ty(), integer()});
     Value *Words = packedCopy(F->getArg(0));
-    Value *Other = listOf(Words);
+    Value *Other = listOf(Words, F->getArg(0));
     callRuntime(Builder, "shuffle_items", Effect::Collective,
                 Builder.getVoidTy(),
-                {Words, Builder.getInt32(words()),
-                 Builder.CreateZExt(F->getArg(2), Builder.getInt32Ty())});
+                {Words, Builder.getInt32(words()), F->getArg(2)});
     auto *Combine = BasicBlock::Create(F->getContext(), "combine", F);
     auto *Done = BasicBlock::Create(F->getContext(), "done", F);
-    Builder.CreateCondBr(Builder.CreateIsNull(F->getArg(1)), Combine, Done);
+    Builder.CreateCondBr(F->getArg(1), Combine, Done);
     Builder.SetInsertPoint(Combine);
     Builder.CreateCall(&Combiner, {F->getArg(0), Other});
     Builder.CreateBr(Done);
@@ -67,8 +69,8 @@ public:
   }
 
   /// (list, waves)
-  Function *gather(FunctionType *Type) {
-    Function *F = start(Type, "gather");
+  Function *gather() {
+    Function *F = start("gather", {pointer(), integer()});
     Value *Words = packedCopy(F->getArg(0));
     callRuntime(Builder, "gather_items", Effect::Collective,
                 Builder.getVoidTy(),
@@ -80,26 +82,33 @@ public:
   enum Direction { ToPack, FromPack };
 
   /// (records, index, list)
-  Function *copyRecord(FunctionType *Type, Direction Way) {
-    Function *F = start(Type, Way == ToPack ? "store" : "load");
+  Function *copyRecord(Direction Way) {
+    Function *F = start(Way == ToPack ? "store" : "load",
+                        {pointer(), integer(), pointer()});
     copy(F->getArg(2), record(F), recordAlign(), Way);
     return finish();
   }
 
   /// (records, index, list)
-  Function *combineRecord(FunctionType *Type) {
-    Function *F = start(Type, "combine");
+  Function *combineRecord() {
+    Function *F = start("combine", {pointer(), integer(), pointer()});
     Value *Words = newPack();
     Builder.CreateMemCpy(Words, PackAlign, record(F), recordAlign(), Bytes);
-    Builder.CreateCall(&Combiner, {F->getArg(2), listOf(Words)});
+    Builder.CreateCall(&Combiner, {F->getArg(2), listOf(Words, F->getArg(2))});
     return finish();
   }
+
+  uint64_t recordBytes() const { return Bytes; }
 
 private:
   uint64_t words() const { return divideCeil(Bytes, 4); }
   Align recordAlign() const { return commonAlignment(Align(16), Bytes); }
 
-  Function *start(FunctionType *Type, StringRef Role) {
+  Type *pointer() { return Builder.getPtrTy(); }
+  Type *integer() { return Builder.getInt32Ty(); }
+
+  Function *start(StringRef Role, ArrayRef<Type *> Parameters) {
+    auto *Type = FunctionType::get(Builder.getVoidTy(), Parameters, false);
     Builder.SetInsertPoint(
         addFunctionLike(Combiner, Type, "xteam.items." + Role));
     Function *F = Builder.GetInsertBlock()->getParent();
@@ -140,17 +149,34 @@ private:
     return Pack;
   }
 
-  Value *listOf(Value *Pack) {
+  Value *load(Value *Address) {
+    return Builder.CreateLoad(Builder.getPtrTy(), Address);
+  }
+
+  /// A list of the items in `Pack`, with descriptors like those in `Model`.
+  Value *listOf(Value *Pack, Value *Model) {
     Value *List =
         local(ArrayType::get(Builder.getPtrTy(), Items.size()), Align(8));
-    for (auto [Index, I] : enumerate(Items))
-      Builder.CreateStore(at(Pack, I.Offset), entry(List, Index));
+    for (auto [Index, I] : enumerate(Items)) {
+      Value *Entry = at(Pack, I.Offset);
+      if (I.Descriptor) {
+        Value *Copy = local(I.Descriptor, Align(8));
+        Builder.CreateMemCpy(
+            Copy, Align(8), load(entry(Model, Index)), Align(8),
+            Combiner.getDataLayout().getTypeAllocSize(I.Descriptor));
+        Builder.CreateStore(Entry, Copy);
+        Entry = Copy;
+      }
+      Builder.CreateStore(Entry, entry(List, Index));
+    }
     return List;
   }
 
   void copy(Value *List, Value *Pack, Align Alignment, Direction Way) {
     for (auto [Index, I] : enumerate(Items)) {
-      Value *Own = Builder.CreateLoad(Builder.getPtrTy(), entry(List, Index));
+      Value *Own = load(entry(List, Index));
+      if (I.Descriptor)
+        Own = load(Own);
       const Align Packed = commonAlignment(Alignment, I.Offset);
       if (Way == ToPack)
         Builder.CreateMemCpy(at(Pack, I.Offset), Packed, Own, I.Known, I.Bytes);
@@ -177,11 +203,13 @@ static CallInst *findCombinerCall(Function &Shuffle) {
   return nullptr;
 }
 
-/// The types of the locals that the shuffle helper puts in the received list.
-/// Empty if one holds a pointer to another, as a Fortran descriptor does.
-static SmallVector<Type *> findItemTypes(CallInst &Combine) {
+/// The items are the locals that the shuffle helper puts in the received list,
+/// either directly or through a descriptor.
+static SmallVector<Item> findItems(CallInst &Combine) {
+  const DataLayout &Layout = Combine.getDataLayout();
   const Value *List = Combine.getArgOperand(1)->stripPointerCasts();
-  SmallVector<Type *> Types;
+  SmallVector<Item> Items;
+  Type *Described = nullptr;
   for (Instruction &I : instructions(Combine.getFunction())) {
     auto *Store = dyn_cast<StoreInst>(&I);
     auto *Local = Store ? dyn_cast<AllocaInst>(
@@ -189,11 +217,26 @@ static SmallVector<Type *> findItemTypes(CallInst &Combine) {
                         : nullptr;
     if (!Local)
       continue;
-    if (Store->getPointerOperand()->stripInBoundsConstantOffsets() != List)
-      return {};
-    Types.push_back(Local->getAllocatedType());
+    Type *Stored = Local->getAllocatedType();
+    if (Store->getPointerOperand()->stripInBoundsConstantOffsets() != List) {
+      Described = Stored;
+      continue;
+    }
+    Type *Data = Described ? Described : Stored;
+    Items.push_back({Layout.getTypeAllocSize(Data),
+                     Layout.getABITypeAlign(Data),
+                     Described ? Stored : nullptr});
+    // An array's descriptor goes on with its bounds. Flang would reduce one
+    // element of an array whose size it does not know.
+    constexpr unsigned BoundsField = 7;
+    auto *Fields = dyn_cast<StructType>(Stored);
+    if (Described && !Described->isArrayTy() && Fields &&
+        Fields->getNumElements() > BoundsField &&
+        Fields->getElementType(BoundsField)->isArrayTy())
+      Items.back().Bytes = 0;
+    Described = nullptr;
   }
-  return Types;
+  return Items;
 }
 
 /// `First` is the position of the shuffle helper. The others follow it.
@@ -204,23 +247,32 @@ static bool replaceHelpers(CallInst &Reduce, unsigned First) {
   if (!Helper(0) || !Helper(0)->getName().starts_with("_omp_reduction_shuffle"))
     return false;
   CallInst *Combine = findCombinerCall(*Helper(0));
-  const SmallVector<Type *> Types =
-      Combine ? findItemTypes(*Combine) : SmallVector<Type *>();
-  if (Types.empty())
+  if (!Combine)
     return false;
+  const SmallVector<Item> Items = findItems(*Combine);
+  if (any_of(Items, [](const Item &I) { return I.Descriptor && !I.Bytes; })) {
+    Reduce.getContext().diagnose(DiagnosticInfoUnsupported(
+        *Reduce.getFunction(),
+        "a reduction item on a GPU cannot have a run-time length; reduce an "
+        "array of constant size that is large enough",
+        Reduce.getDebugLoc()));
+    return false;
+  }
 
-  HelperBuilder Build(*Combine->getCalledFunction(), Types);
-  const auto Signature = [&](unsigned I) {
-    return Helper(I)->getFunctionType();
-  };
-  SmallVector<Constant *> New = {Build.shuffle(Signature(0)),
-                                 Build.gather(Signature(1))};
-  if (Reduce.arg_size() > First + New.size())
-    New.append({Build.copyRecord(Signature(2), HelperBuilder::ToPack),
+  HelperBuilder Build(*Combine->getCalledFunction(), Items);
+  SmallVector<Constant *> New = {Build.shuffle(), Build.gather()};
+  if (Reduce.arg_size() > First + New.size()) {
+    New.append({Build.copyRecord(HelperBuilder::ToPack),
                 // The runtime never combines into a record.
                 Constant::getNullValue(Helper(3)->getType()),
-                Build.copyRecord(Signature(4), HelperBuilder::FromPack),
-                Build.combineRecord(Signature(5))});
+                Build.copyRecord(HelperBuilder::FromPack),
+                Build.combineRecord()});
+    // Flang counts only a pointer for an array.
+    if (GlobalVariable *Environment = findEnvironment(*Reduce.getFunction()))
+      writeField(*Environment, ReductionBytesField,
+                 std::max<int64_t>(readField(*Environment, ReductionBytesField),
+                                   Build.recordBytes()));
+  }
   for (auto [Index, Replacement] : enumerate(New)) {
     Function *Old = Helper(Index);
     Reduce.setArgOperand(First + Index, Replacement);

@@ -17,6 +17,19 @@ SmallVector<CallInst *> repair::allCallsTo(Module &M, StringRef Name) {
   return Calls;
 }
 
+GlobalVariable *repair::findEnvironment(Function &Part) {
+  SmallPtrSet<Function *, 8> Seen;
+  for (Function *F = &Part; F && Seen.insert(F).second;) {
+    for (CallInst *Init : callsTo(*F, "__kmpc_target_init"))
+      return dyn_cast<GlobalVariable>(
+          Init->getArgOperand(0)->stripPointerCasts());
+    const auto User = find_if(F->users(), IsaPred<Instruction>);
+    F = User == F->user_end() ? nullptr
+                              : cast<Instruction>(*User)->getFunction();
+  }
+  return nullptr;
+}
+
 BasicBlock *repair::addFunctionLike(Function &Model, FunctionType *Type,
                                     const Twine &Name) {
   Function *F = Function::Create(Type, GlobalValue::InternalLinkage, Name,
@@ -36,6 +49,8 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
   bool Changed = repair::replaceReductionHelpers(M);
   Changed |= repair::guardLastprivateCopies(M);
   Changed |= repair::passLongCaptureLists(M);
+  Changed |= repair::keepFlangTeamsSerial(M);
+  Changed |= repair::renameCriticalLocks(M);
   if (Target.isAMDGCN())
     Changed |= repair::serializeLockedRegions(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

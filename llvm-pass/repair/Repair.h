@@ -20,6 +20,8 @@ namespace repair {
 bool replaceReductionHelpers(llvm::Module &M);
 bool guardLastprivateCopies(llvm::Module &M);
 bool passLongCaptureLists(llvm::Module &M);
+bool keepFlangTeamsSerial(llvm::Module &M);
+bool renameCriticalLocks(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 
 /// Positions of the arguments of __kmpc_parallel_60.
@@ -31,6 +33,9 @@ enum ParallelArgument : unsigned {
 
 llvm::SmallVector<llvm::CallInst *> allCallsTo(llvm::Module &M,
                                                llvm::StringRef Name);
+
+/// The environment of the kernel that `Part` is, or was outlined from.
+llvm::GlobalVariable *findEnvironment(llvm::Function &Part);
 
 /// Adds an internal function, built for the same target as `Model`, and returns
 /// its empty entry block.

@@ -4,9 +4,9 @@ set(sources
   api/Allocators.cpp
   api/Complex.cpp
   api/Environment.cpp
-  api/Libc.cpp
   api/Locks.cpp
   api/Ompx.cpp
+  api/Print.cpp
   api/Routines.cpp
   constructs/CallbackLoops.cpp
   constructs/DispatchedLoops.cpp
@@ -22,6 +22,7 @@ set(sources
   fused/SumBins.cpp
   reduction/CompilerCalls.cpp
   reduction/EntryPoints.cpp
+  support/Failure.cpp
   support/Heap.cpp
 )
 

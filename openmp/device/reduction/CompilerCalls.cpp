@@ -1,10 +1,9 @@
 // The two reduction calls of clang and flang. They pass a list of pointers to a
 // thread's items, and helper functions that know the types. The helpers are
-// those of xteam-repair, unless an item is a Fortran descriptor.
+// those of xteam-repair.
 
 #include "support/State.h"
 #include "xteam/detail/grid.hpp"
-#include "xteam/detail/value.hpp"
 
 using namespace xteam::device;
 using namespace xteam::detail;
@@ -13,17 +12,13 @@ extern "C" void __kmpc_barrier(Ident *, int32_t);
 
 namespace {
 
-using ShuffleHelper = void (*)(void *List, int16_t Lane, int16_t Offset,
-                               int16_t Algorithm);
+using ShuffleHelper = void (*)(void *List, bool Combines, uint32_t Route);
 using GatherHelper = void (*)(void *List, int32_t Waves);
 using RecordHelper = void (*)(void *Records, int32_t Index, void *List);
 
-/// The shuffle helper hands its offset on to __kmpc_shuffle_*, so the offset
-/// carries the source lane and, above it, the number of lanes that call.
+/// The shuffle helper hands its `Route` on to __xteam_shuffle_items: the source
+/// lane and, above it, the number of lanes that call.
 constexpr int LaneCountShift = 8;
-
-/// With this algorithm, the shuffle helper combines if the lane is even.
-constexpr int16_t CombineIfEven = 2;
 
 struct ListAccumulator {
   void *List;
@@ -34,8 +29,7 @@ struct ListAccumulator {
 
   XTEAM_DEVICE void pull(pull_step Step) const {
     const int Lanes = __builtin_popcountll(Step.mask);
-    Shuffle(List, !Step.combines, Lanes << LaneCountShift | Step.source(),
-            CombineIfEven);
+    Shuffle(List, Step.combines, Lanes << LaneCountShift | Step.source());
   }
   XTEAM_DEVICE void gather(place, uint32_t Waves) const { Gather(List, Waves); }
   XTEAM_DEVICE void store(uint32_t Slot) const { Store(Records, Slot, List); }
@@ -103,35 +97,19 @@ XTEAM_DEVICE bool reduceInRounds(ListAccumulator &Items, place Team,
   return IsLast;
 }
 
-XTEAM_DEVICE lane_mask maskIn(uint32_t Offset) {
-  return first_lanes(Offset >> LaneCountShift);
-}
-XTEAM_DEVICE uint32_t sourceIn(uint32_t Offset) {
-  return Offset % (1 << LaneCountShift);
-}
-
 XTEAM_DEVICE void syncRegion() { __kmpc_barrier(nullptr, 0); }
 
 } // namespace
 
 XTEAM_INLINED void __xteam_shuffle_items(word *Words, uint32_t Count,
-                                         uint32_t Offset) {
-  shuffle_words(Words, Words, Count, maskIn(Offset), sourceIn(Offset));
+                                         uint32_t Route) {
+  shuffle_words(Words, Words, Count, first_lanes(Route >> LaneCountShift),
+                Route % (1 << LaneCountShift));
 }
 
 XTEAM_INLINED void __xteam_gather_items(word *Words, uint32_t Count,
                                         uint32_t Waves) {
   gather_words<syncRegion>(Words, Count, currentPlace(), Waves);
-}
-
-XTEAM_INLINED int32_t __kmpc_shuffle_int32(int32_t Value, int16_t Offset,
-                                           int16_t) {
-  return shuffle_value(maskIn(Offset), Value, sourceIn(Offset));
-}
-
-XTEAM_INLINED int64_t __kmpc_shuffle_int64(int64_t Value, int16_t Offset,
-                                           int16_t) {
-  return shuffle_value(maskIn(Offset), Value, sourceIn(Offset));
 }
 
 XTEAM_INLINED void *__kmpc_reduction_get_fixed_buffer() {
@@ -155,18 +133,22 @@ XTEAM_INLINED int32_t __kmpc_nvptx_teams_reduce_nowait_v2(
     RecordHelper, RecordHelper Load, RecordHelper Combine) {
   ListAccumulator Items{List, Shuffle, Gather, Records, Store, Load, Combine};
 
-  // A kernel that was written as generic has one set of items for each team,
-  // even if OpenMPOpt has all threads run through its code.
-  place Team{0, 1};
-  if (!(executionMode() & GenericBit))
-    Team = {hardwareThread(), hardwareThreads()};
-  const bool TakesPart = Team.size > 1 || !isSpmd() || hardwareThread() == 0;
-
-  // In an SPMD kernel each thread has its own, which a parallel region without
-  // a reduction clause updates. The gather helper's barriers must span them.
-  currentTask() = TaskState::outermost(Team.size);
+  // Flang calls from a parallel region, and clang after it. Then each thread of
+  // an SPMD kernel has its own items, which a region without a reduction clause
+  // updates; a kernel that was written as generic has one set for each team.
+  const TaskState Caller = currentTask();
+  if (Caller.Level == 0 && !(executionMode() & GenericBit))
+    currentTask() = TaskState::outermost(hardwareThreads());
+  place Team = currentPlace();
   reduce_team(Items, Team, Team.size);
+
+  // The grid step takes the whole team, or its first thread.
+  bool TakesPart = true;
+  if (Team.size != hardwareThreads()) {
+    TakesPart = (isSpmd() ? hardwareThread() : Team.rank) == 0;
+    Team = {0, 1};
+  }
   const bool HasResult = TakesPart && reduceInRounds(Items, Team, RecordCount);
-  currentTask() = TaskState::parted();
+  currentTask() = Caller.Level ? Caller : TaskState::parted();
   return HasResult;
 }

@@ -20,7 +20,9 @@ using detail::lane_count;
 struct Ident;
 
 /// Stops the kernel with a message.
-[[noreturn, gnu::cold]] void fail(const char *Message);
+[[noreturn, gnu::cold]] void fail(const char *Message,
+                                  const char *File = "xteam", uint32_t Line = 0,
+                                  const char *Function = "the device runtime");
 
 template <class T> XTEAM_DEVICE T min(T A, T B) { return B < A ? B : A; }
 
@@ -33,6 +35,7 @@ XTEAM_DEVICE uint32_t teamCount() { return __gpu_num_blocks_x(); }
 enum Scope {
   TeamScope = __MEMORY_SCOPE_WRKGRP,
   DeviceScope = __MEMORY_SCOPE_DEVICE,
+  SystemScope = __MEMORY_SCOPE_SYSTEM,
 };
 
 // Atomics are relaxed and stand beside fences, because NVPTX drops the order of

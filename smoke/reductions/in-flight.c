@@ -1,0 +1,26 @@
+// 1,000 deferred reductions are queued before any is awaited. Those that
+// overlap must not share scratch.
+#include "../smoke.h"
+
+enum { JOBS = 1000 };
+#ifdef SMOKE_ON_GPU
+enum { N = 200000 };
+#else
+enum { N = 40 };
+#endif
+
+int main(void) {
+  static double sums[JOBS];
+  double *out = sums;
+  for (int job = 0; job < JOBS; ++job) {
+    out[job] = job;
+#pragma omp target teams distribute parallel for nowait reduction(             \
+        + : out[job : 1]) num_teams(N / 400 + 2) thread_limit(N / 1000 + 5)
+    for (int i = 0; i < N + job % 7; ++i)
+      out[job] += job;
+  }
+#pragma omp taskwait
+  for (int job = 0; job < JOBS; ++job)
+    CHECK_EQUAL(sums[job], job * (N + job % 7 + 1.0));
+  return finish();
+}
