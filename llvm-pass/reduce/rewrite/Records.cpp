@@ -64,8 +64,7 @@ Function *createCombiner(Kernel &K, const Reduction &R, const Record &Layout) {
   Function *Combiner = createCallback(K.F, "combine");
   IRBuilder<> B(&Combiner->getEntryBlock().front());
   // Binned items point here, and what the combiner stores to it is dropped.
-  const WeakVH Binned =
-      createStackSlot(*Combiner, K.BinnedBytes, Align::Of<uint64_t>());
+  Value *Binned = callRuntime(B, "binned", Effect::None, B.getPtrTy(), {});
   SmallVector<Value *, 2> Lists, Sides;
   // On copies, a choice between the records becomes one between their values.
   const bool UsesCopies = Layout.Bytes <= MaxRegisterBytes;
@@ -79,10 +78,10 @@ Function *createCombiner(Kernel &K, const Reduction &R, const Record &Layout) {
                      Layout.Bytes);
     }
     Sides.push_back(Side);
-    Value *List = B.CreateAlloca(B.getPtrTy(), B.getInt32(R.numItems()));
+    Value *List =
+        createStackSlot(*Combiner, ArrayType::get(B.getPtrTy(), R.numItems()));
     for (auto [Index, Entry] : enumerate(Layout.Fields))
-      B.CreateStore(Entry.Item ? offsetBy(B, Side, Entry.Offset)
-                               : B.CreateAddrSpaceCast(Binned, B.getPtrTy()),
+      B.CreateStore(Entry.Item ? offsetBy(B, Side, Entry.Offset) : Binned,
                     B.CreateConstGEP1_32(B.getPtrTy(), List, Index));
     Lists.push_back(B.CreateAddrSpaceCast(List, B.getPtrTy()));
   }
@@ -94,10 +93,11 @@ Function *createCombiner(Kernel &K, const Reduction &R, const Record &Layout) {
   // The callback has no subprogram for the inlined locations to belong to.
   stripDebugInfo(*Combiner);
   promoteVariables(*Combiner);
-  for (Instruction &I : make_early_inc_range(instructions(*Combiner)))
-    if (auto *Store = dyn_cast<StoreInst>(&I))
-      if (Binned && objectOf(Store->getPointerOperand()) == Binned)
-        Store->eraseFromParent();
+  for (CallInst *Nowhere : callsTo(*Combiner, "__xteam_binned")) {
+    for (const Access &A : accessesOf(Nowhere).value_or(SmallVector<Access>()))
+      if (A.Writes)
+        A.User->eraseFromParent();
+  }
   simplify(*Combiner);
   if (UsesCopies)
     unrollShortLoops(*Combiner, [](const Loop &) { return true; });

@@ -16,7 +16,7 @@ static constexpr uint32_t RegistersPerTeam = 65536;
 static constexpr uint32_t LargestTeam = 1024, SmallestLimit = 256;
 
 static uint32_t estimateRegisters(const Kernel &K) {
-  constexpr uint32_t Addressing = 28, WorkPerRegister = 8, MostForWork = 100;
+  constexpr uint32_t Addressing = 28, WorkPerRegister = 2, MostForWork = 64;
   const uint32_t Record =
       K.Plan.TeamBytes <= MaxRegisterBytes ? K.Plan.TeamBytes : 0;
   // The team step holds two records, and the loop one beside its loads.

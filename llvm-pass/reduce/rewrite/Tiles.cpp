@@ -6,6 +6,7 @@
 
 #include "Vectors.h"
 #include "reduce/support/Kernel.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 #include <deque>
@@ -104,10 +105,20 @@ public:
     fixOrder(*Backedge);
     for (Instruction *I : Body.InStep)
       runInStep(I, End, IsAligned);
+    B.SetInsertPoint(End);
+    if (Body.BytesLoadedInStep != 0)
+      keepLoadsAbove();
     B.SetInsertPoint(&After->front());
   }
 
 private:
+  /// LLVM would sink each load past the branches to its first use.
+  void keepLoadsAbove() {
+    B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "",
+                                "~{memory}", /*hasSideEffects=*/true))
+        ->setDoesNotThrow();
+  }
+
   Value *invariant(Value *V) const { return Hoisted.lookup_or(V, V); }
 
   Value *copyWith(Instruction *I, function_ref<Value *(Value *)> Replace) {

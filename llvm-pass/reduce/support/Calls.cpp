@@ -117,9 +117,10 @@ static bool canInline(CallBase &Call) {
   if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
       isMathCall(Call) || classifyDirectly(Call) != CallKind::Unknown)
     return false;
-  // At -O0 every function is noinline, and also optnone.
+  // At -O0 the program's functions are noinline and optnone, and clang's own
+  // are noinline.
   return (!Callee->hasFnAttribute(Attribute::NoInline) ||
-          Callee->hasOptNone()) &&
+          Callee->hasOptNone() || Callee->getName().contains("omp_")) &&
          isInlineViable(*Callee).isSuccess();
 }
 
