@@ -1,13 +1,18 @@
 # Static and hidden: each program or shared library carries its own copy.
 add_library(xteam-host STATIC
   BFloat16.cpp
+  Buffer.cpp
+  CarriedInputs.cpp
   CudaDriver.cpp
   Device.cpp
   DeviceProbe.cpp
+  HeldMappings.cpp
   Launch.cpp
   LaunchChoice.cpp
   LaunchTable.cpp
+  MapEntries.cpp
   PinnedResults.cpp
+  RunningKernel.cpp
   ScratchPool.cpp
   Settings.cpp
   Shortcuts.cpp

@@ -28,14 +28,17 @@ static std::vector<int> devices() {
   return Devices;
 }
 
+static PrimaryContext primaryContextOf(int Device) {
+  unsigned Flags = 0;
+  int IsActive = 0;
+  call("cuDevicePrimaryCtxGetState", Device, &Flags, &IsActive);
+  return {Device, Flags, IsActive != 0};
+}
+
 std::vector<PrimaryContext> primaryContexts() {
   std::vector<PrimaryContext> Contexts;
-  for (int Device : devices()) {
-    unsigned Flags = 0;
-    int IsActive = 0;
-    call("cuDevicePrimaryCtxGetState", Device, &Flags, &IsActive);
-    Contexts.push_back({Device, Flags, IsActive != 0});
-  }
+  for (int Device : devices())
+    Contexts.push_back(primaryContextOf(Device));
   return Contexts;
 }
 
@@ -56,13 +59,28 @@ static std::string uuidOf(int Device) {
   return Text;
 }
 
-std::optional<std::string> deviceName(std::string_view Uid) {
-  std::array<char, 256> Name = {};
+std::optional<int> findDevice(std::string_view Uid) {
   for (int Device : devices())
-    if (Uid.ends_with(uuidOf(Device)) &&
-        call("cuDeviceGetName", Name.data(), int{Name.size() - 1}, Device))
-      return Name.data();
+    if (Uid.ends_with(uuidOf(Device)))
+      return Device;
   return std::nullopt;
+}
+
+std::string nameOf(int Device) {
+  std::array<char, 256> Name = {};
+  call("cuDeviceGetName", Name.data(), int{Name.size() - 1}, Device);
+  return Name.data();
+}
+
+int attributeOf(int Device, Attribute Which) {
+  int Value = 0;
+  call("cuDeviceGetAttribute", &Value, static_cast<int>(Which), Device);
+  return Value;
+}
+
+bool spinsWhileWaiting(int Device) {
+  constexpr unsigned Yield = 0x2, BlockingSync = 0x4;
+  return (primaryContextOf(Device).Flags & (Yield | BlockingSync)) == 0;
 }
 
 } // namespace xteam::host::cuda

@@ -20,8 +20,15 @@ struct PrimaryContext {
 std::vector<PrimaryContext> primaryContexts();
 void setPrimaryContextFlags(int Device, unsigned Flags);
 
-/// The name of the device with this result of omp_get_uid_from_device.
-std::optional<std::string> deviceName(std::string_view Uid);
+/// The device with this result of omp_get_uid_from_device.
+std::optional<int> findDevice(std::string_view Uid);
+std::string nameOf(int Device);
+
+enum Attribute { Multiprocessors = 16, MostSharedBytes = 97 };
+int attributeOf(int Device, Attribute Which);
+
+/// False if the primary context is set to yield or to sleep.
+bool spinsWhileWaiting(int Device);
 
 } // namespace xteam::host::cuda
 

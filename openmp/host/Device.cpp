@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <unistd.h>
 
 namespace xteam::host {
 
@@ -24,14 +25,26 @@ Device::Device(int Number)
   constexpr uint32_t AssumedThreads = 8 * MaxTeamSize;
   abi::ProbeResult Probed = runProbeKernel(Number);
   Lanes = Probed.Lanes;
-  ResidentThreads =
+  Limits.ResidentThreads =
       Probed.ResidentWaves != 0 ? Probed.ResidentWaves * Lanes : AssumedThreads;
 
   std::string_view Uid = omp_get_uid_from_device(Number);
-  Name = cuda::deviceName(Uid).value_or(
-      std::string(Uid.substr(0, Uid.find('-'))) + " with " +
-      std::to_string(ResidentThreads) + " threads in waves of " +
-      std::to_string(Lanes));
+  if (std::optional<int> Nvidia = cuda::findDevice(Uid)) {
+    Name = cuda::nameOf(*Nvidia);
+    Limits.ComputeUnits = cuda::attributeOf(*Nvidia, cuda::Multiprocessors);
+    Limits.SharedBytes = cuda::attributeOf(*Nvidia, cuda::MostSharedBytes);
+    MayPoll = cuda::spinsWhileWaiting(*Nvidia);
+  } else {
+    // As on AMD devices, where a compute unit holds 32 waves or a few more.
+    Limits.ComputeUnits =
+        std::max(Limits.ResidentThreads / std::max(32 * Lanes, 1U), 1U);
+    Limits.SharedBytes = 64 << 10;
+    Name = std::string(Uid.substr(0, Uid.find('-'))) + " with " +
+           std::to_string(Limits.ResidentThreads) + " threads in waves of " +
+           std::to_string(Lanes);
+  }
+  if (settings().Wait != WaitMode::Auto)
+    MayPoll = settings().Wait == WaitMode::Poll;
   if (auto Found = findTable(Name, settings().TablePaths)) {
     Table = std::move(Found->Table);
     TableOrigin = std::move(Found->Origin);
@@ -62,10 +75,14 @@ Device *Device::find(int64_t Number) {
 /// Registered this early, the handler runs after the program's own destructors
 /// and just before libomptarget unloads the device code, at dlclose too.
 [[gnu::constructor(102)]] static void freeScratchAtExit() {
+  static const pid_t Owner = getpid();
   std::atexit([] {
+    // A forked child has no right to its parent's devices.
+    if (getpid() != Owner)
+      return;
     for (std::atomic<Device *> &Slot : Devices)
       if (Device *Known = Slot.load(std::memory_order_acquire))
-        Known->Pool.freeIdle();
+        Known->Pool.freeUnused();
   });
 }
 

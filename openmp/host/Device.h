@@ -3,7 +3,7 @@
 #ifndef XTEAM_HOST_DEVICE_H
 #define XTEAM_HOST_DEVICE_H
 
-#include "LaunchTable.h"
+#include "LaunchChoice.h"
 #include "ScratchPool.h"
 
 namespace xteam::host {
@@ -19,10 +19,11 @@ struct Device {
   /// What a launch table calls this kind of device.
   std::string Name;
   uint32_t Lanes = 0;
-  /// How many threads all compute units together hold at once.
-  uint32_t ResidentThreads = 0;
+  DeviceLimits Limits;
   /// Maps make no copies: kernels work on the host's own variables.
   bool SharesHostMemory = false;
+  /// A thread may spin on a kernel's mailbox instead of asking the driver.
+  bool MayPoll = false;
   std::optional<LaunchTable> Table;
   /// The table's file, for the trace.
   std::string TableOrigin;

@@ -1,6 +1,6 @@
 #include "DeviceProbe.h"
+#include "Buffer.h"
 #include "MapEntries.h"
-#include "ScratchPool.h"
 
 #include <cstring>
 
@@ -21,9 +21,9 @@ abi::ProbeResult runProbeKernel(int Device) {
 
   KernelArguments Arguments = {.NumTeams = {1}, .ThreadLimit = {1}};
   MapEntries Entries(Arguments, 1);
-  Entries.setLiteral(0, reinterpret_cast<uintptr_t>(Reply));
-  Entries.storeIn(Arguments);
-  if (__tgt_target_kernel(nullptr, Device, 1, 1, &ProbeRegion, &Arguments) == 0)
+  Entries.appendLiteral(reinterpret_cast<uintptr_t>(Reply));
+  if (launchKernel(nullptr, Device, &ProbeRegion,
+                   Entries.placedIn(Arguments)) == 0)
     std::memcpy(&Result, Reply, sizeof(Result));
   return Result;
 }

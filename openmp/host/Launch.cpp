@@ -2,7 +2,9 @@
 // scratch, and takes the short cut for results. libomptarget does the rest.
 
 #include "Launch.h"
+#include "CarriedInputs.h"
 #include "Device.h"
+#include "HeldMappings.h"
 #include "LaunchChoice.h"
 #include "PinnedResults.h"
 #include "Settings.h"
@@ -36,6 +38,7 @@ static LaunchRequest makeRequest(const KernelArguments &Arguments,
                    : userCount(Arguments.NumTeams[0], Wanted.NumTeams),
       .Threads = userCount(Arguments.ThreadLimit[0], Wanted.TeamsThreadLimit),
       .Reproducible = Wanted.Reproducible,
+      .UsesDynamicShared = Arguments.DynamicSharedBytes != 0,
   };
 }
 
@@ -45,14 +48,144 @@ static LaunchChoice choose(const abi::KernelPlan &Plan,
     return {choosePlainLaunch(Request)};
   if (ShapeOverride)
     return {ShapeOverride(Plan)};
-  return chooseLaunch(Plan, Request, Target.ResidentThreads,
+  return chooseLaunch(Plan, Request, Target.Limits,
                       Target.Table ? &*Target.Table : nullptr);
 }
 
-static std::string describeOrigin(const abi::KernelPlan &Plan,
-                                  const LaunchRequest &Request,
-                                  const LaunchChoice &Choice,
-                                  const Device &Target) {
+namespace {
+
+class Launch {
+public:
+  Launch(const void *Location, Device &Target, int32_t NumTeams, void *Region,
+         const KernelArguments &Given, const abi::KernelPlan &Plan);
+
+  void trace(const char *KernelName) const;
+  int run();
+
+private:
+  size_t numExtra() const {
+    return isRewritten(Plan) ? abi::NumExtraArguments + Plan.CarriedWords : 0;
+  }
+  std::string describeOrigin() const;
+  std::span<uint64_t> carriedWords() {
+    return std::span(Extra).subspan(abi::NumExtraArguments);
+  }
+  void borrowScratch();
+  KernelArguments finalArguments();
+  int runAndWait();
+  int runAndPoll();
+
+  const void *Location;
+  Device &Target;
+  void *Region;
+  KernelArguments Arguments;
+  const abi::KernelPlan &Plan;
+  LaunchRequest Request;
+  LaunchChoice Choice;
+  MapEntries Entries;
+  PinnedResults Results;
+  CarriedInputs Inputs;
+  std::unique_ptr<Scratch> Memory;
+  std::array<uint64_t, abi::NumExtraArguments + abi::MaxCarriedWords> Extra{};
+  bool Polls = false;
+};
+
+} // namespace
+
+Launch::Launch(const void *Location, Device &Target, int32_t NumTeams,
+               void *Region, const KernelArguments &Given,
+               const abi::KernelPlan &Plan)
+    : Location(briefLocation(Location)), Target(Target), Region(Region),
+      Arguments(Given), Plan(Plan), Request(makeRequest(Given, NumTeams)),
+      Choice(choose(Plan, Request, Target)), Entries(Given, numExtra()) {
+  Arguments.NumTeams[0] = Choice.Shape.Teams;
+  Arguments.ThreadLimit[0] = Choice.Shape.Threads;
+  if (Request.Teams != 0)
+    Extra[abi::Flags] |= abi::UserTeamCount;
+  if (std::holds_alternative<AtomicFinish>(Choice.Shape.Finish))
+    Extra[abi::Flags] |= abi::AtomicFinish;
+
+  Arguments.DynamicSharedBytes += Choice.SharedBytes;
+  Extra[abi::Flags] |= uint64_t{Choice.SharedBytes} << abi::DynamicSharedShift;
+
+  bool KnowsAllEntries = !Entries.hasMapper();
+  if (KnowsAllEntries && !Target.SharesHostMemory) {
+    settleIdleEntries(Entries, Target.Number);
+    Results.find(Plan, Entries, Target.Number);
+    Inputs.find(Plan, Entries, Target.Number);
+    Extra[abi::Flags] |= Inputs.carry(Entries, carriedWords());
+  }
+  if (Plan.ZeroedBytes != 0 || Plan.TeamBytes != 0 || Results.size() != 0)
+    borrowScratch();
+  Polls = KnowsAllEntries && Memory && Plan.SignalsEnd && Target.MayPoll &&
+          HeldMappings::isCheap(Entries, Target.Number);
+}
+
+void Launch::borrowScratch() {
+  Memory = Target.Pool.take();
+  Extra[abi::ZeroedScratch] =
+      reinterpret_cast<uintptr_t>(Memory->Zeroed.reserve(Plan.ZeroedBytes));
+  Extra[abi::TeamScratch] = reinterpret_cast<uintptr_t>(
+      Memory->Teams.reserve(size_t{Plan.TeamBytes} * Choice.Shape.Teams));
+  Extra[abi::Flags] |= Results.stage(Memory->Results, Entries, carriedWords());
+}
+
+KernelArguments Launch::finalArguments() {
+  for (uint64_t Word : std::span(Extra).first(numExtra()))
+    Entries.appendLiteral(Word);
+  return Entries.placedIn(Arguments);
+}
+
+int Launch::run() {
+  std::optional<HeldMappings> Held;
+  if (Polls || Inputs.hasPointers())
+    Held.emplace(Location, Entries, Target.Number);
+  Inputs.translatePointers(Target.Number);
+  // libomptarget would return early and never say when the kernel has ended. A
+  // `nowait` launch runs in a task of its own, which may as well wait here.
+  if (Memory || (Held && !Held->empty()))
+    Arguments.Flags &= ~NoWaitFlag;
+  return Polls ? runAndPoll() : runAndWait();
+}
+
+int Launch::runAndWait() {
+  int Status = launchKernel(Location, Target.Number, Region, finalArguments());
+  if (Status == 0)
+    Results.copyBack();
+  if (Memory)
+    Target.Pool.giveBack(std::move(Memory));
+  return Status;
+}
+
+/// A kernel's own word that it is done arrives microseconds before the
+/// driver's.
+int Launch::runAndPoll() {
+  bool ResultsInMail = Plan.MailedWords != 0 && Results.areAllCarried();
+  size_t Words = ResultsInMail ? 2 * Plan.MailedWords : 1;
+  std::span Mailbox(reinterpret_cast<uint64_t *>(
+                        Memory->Mailbox.reserve(Words * sizeof(uint64_t))),
+                    Words);
+  std::ranges::fill(Mailbox, 0);
+  Extra[abi::Mailbox] = reinterpret_cast<uintptr_t>(Mailbox.data());
+  if (ResultsInMail)
+    Extra[abi::Flags] |= abi::ResultsInMailbox;
+
+  int Status =
+      Memory->Kernel.start(Location, Target.Number, Region, finalArguments());
+  Target.Pool.reclaim();
+  if (Status == 0) {
+    Memory->Kernel.awaitMail(Mailbox);
+    if (!ResultsInMail)
+      Results.copyBack();
+    // A kernel that ends without a word has not touched its results.
+    else if (Mailbox.front() != 0)
+      Results.takeFromMail(Mailbox);
+  }
+  Target.Pool.giveBackEarly(std::move(Memory));
+  return Status;
+}
+
+std::string Launch::describeOrigin() const {
   if (Choice.Row)
     return Target.TableOrigin + ":" + std::to_string(Choice.Row->Line);
   if (Request.Teams != 0)
@@ -62,75 +195,26 @@ static std::string describeOrigin(const abi::KernelPlan &Plan,
   return isRewritten(Plan) ? "rule" : "libomptarget";
 }
 
-static void trace(const char *KernelName, const abi::KernelPlan &Plan,
-                  const LaunchRequest &Request, const LaunchChoice &Choice,
-                  const Device &Target, uint32_t NumPinned) {
+void Launch::trace(const char *KernelName) const {
   auto Count = [](uint32_t Value) {
     return Value != 0 ? std::to_string(Value) : "?";
   };
+  auto NumResults = std::count_if(Plan.Results, Plan.Results + Plan.NumResults,
+                                  [](const abi::ResultPlan &Each) {
+                                    return Each.Use != abi::ArgumentUse::Input;
+                                  });
+  const LaunchShape &Shape = Choice.Shape;
   std::string Line =
       std::string("xteam: ") + KernelName +
       " device=" + std::to_string(Target.Number) +
       " trip=" + std::to_string(Request.TripCount) + " strategy=" +
-      std::string(isRewritten(Plan) ? nameOf(Choice.Shape.Finish) : "plain") +
-      " grid=" + Count(Choice.Shape.Teams) + "x" + Count(Choice.Shape.Threads) +
-      " pinned=" + std::to_string(NumPinned) + "/" +
-      std::to_string(Plan.NumResults) +
-      " from=" + describeOrigin(Plan, Request, Choice, Target) + "\n";
+      std::string(isRewritten(Plan) ? nameOf(Shape.Finish) : "plain") +
+      " grid=" + Count(Shape.Teams) + "x" + Count(Shape.Threads) +
+      " pinned=" + std::to_string(Results.size()) + "/" +
+      std::to_string(NumResults) + " inputs=" + std::to_string(Inputs.size()) +
+      " wait=" + (Polls ? "poll" : "driver") + " from=" + describeOrigin() +
+      "\n";
   std::fputs(Line.c_str(), stderr);
-}
-
-static int launch(void *Location, Device &Target, int32_t NumTeams,
-                  void *Region, KernelArguments Arguments,
-                  const abi::KernelPlan &Plan, const char *KernelName) {
-  LaunchRequest Request = makeRequest(Arguments, NumTeams);
-  LaunchChoice Choice = choose(Plan, Request, Target);
-  const LaunchShape &Shape = Choice.Shape;
-  PinnedResults Results = Target.SharesHostMemory
-                              ? PinnedResults()
-                              : PinnedResults(Plan, Arguments, Target.Number);
-  if (settings().Trace)
-    trace(KernelName, Plan, Request, Choice, Target, Results.size());
-
-  size_t NumExtra =
-      isRewritten(Plan) ? abi::NumExtraArguments + Plan.CarriedWords : 0;
-  MapEntries Entries(Arguments, NumExtra);
-  translatePointers(Arguments, Entries, Target.Number);
-  std::array<uint64_t, abi::NumExtraArguments + abi::MaxCarriedWords> Extra{};
-  if (Request.Teams != 0)
-    Extra[abi::Flags] |= abi::UserTeamCount;
-  if (std::holds_alternative<AtomicFinish>(Shape.Finish))
-    Extra[abi::Flags] |= abi::AtomicFinish;
-
-  std::unique_ptr<Scratch> Memory;
-  if (Plan.ZeroedBytes != 0 || Plan.TeamBytes != 0 || Results.size() != 0) {
-    Memory = Target.Pool.take();
-    Extra[abi::ZeroedScratch] =
-        reinterpret_cast<uintptr_t>(Memory->Zeroed.reserve(Plan.ZeroedBytes));
-    Extra[abi::TeamScratch] = reinterpret_cast<uintptr_t>(
-        Memory->Teams.reserve(size_t{Plan.TeamBytes} * Shape.Teams));
-    Extra[abi::Flags] |=
-        Results.stage(Memory->Results, Entries,
-                      std::span(Extra).subspan(abi::NumExtraArguments));
-    // libomptarget would return early and never say when the memory is free. A
-    // `nowait` launch runs in a task of its own, which may as well wait here.
-    Arguments.Flags &= ~NoWaitFlag;
-  }
-
-  for (size_t I = 0; I < NumExtra; ++I)
-    Entries.setLiteral(Arguments.NumEntries + I, Extra[I]);
-  Entries.storeIn(Arguments);
-  Arguments.NumTeams[0] = Shape.Teams;
-  Arguments.ThreadLimit[0] = Shape.Threads;
-  int Status = __tgt_target_kernel(
-      briefLocation(Location), Target.Number, static_cast<int32_t>(Shape.Teams),
-      static_cast<int32_t>(Shape.Threads), Region, &Arguments);
-
-  if (Status == 0)
-    Results.copyBack();
-  if (Memory)
-    Target.Pool.giveBack(std::move(Memory));
-  return Status;
 }
 
 } // namespace xteam::host
@@ -142,10 +226,14 @@ int __xteam_launch_kernel(void *Location, int64_t Device, int32_t NumTeams,
                           const char *KernelName) {
   using namespace xteam;
   auto *Arguments = static_cast<host::KernelArguments *>(KernelArguments);
-  if (host::Device *Target = host::Device::find(Device))
-    return host::launch(Location, *Target, NumTeams, Region, *Arguments, *Plan,
-                        KernelName);
+  host::Device *Target = host::Device::find(Device);
   // No kernel will run: libomptarget reports the error or asks for the host's.
-  return __tgt_target_kernel(Location, Device, NumTeams, ThreadLimit, Region,
-                             Arguments);
+  if (!Target)
+    return __tgt_target_kernel(Location, Device, NumTeams, ThreadLimit, Region,
+                               Arguments);
+
+  host::Launch Prepared(Location, *Target, NumTeams, Region, *Arguments, *Plan);
+  if (host::settings().Trace)
+    Prepared.trace(KernelName);
+  return Prepared.run();
 }

@@ -19,6 +19,7 @@ constexpr uint64_t OneTeamBytes = 64 << 10;
 constexpr uint64_t OneTeamWork = 128 << 10;
 /// A larger accumulator is an array of bins, which each team clears and merges.
 constexpr uint32_t LargestRecordBytes = 256;
+constexpr uint32_t ManyBinsBytes = 4 << 10;
 constexpr uint32_t LargestSharedBinBytes = 32 << 10;
 
 } // namespace
@@ -93,6 +94,9 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
                                uint32_t FixedThreads,
                                uint32_t ResidentThreads) {
   uint32_t Largest = maxThreads(Plan);
+  // The last team stores all the bins, however short the loop.
+  if (FixedThreads == 0 && Plan.AccumulatorBytes > ManyBinsBytes)
+    FixedThreads = Largest;
   if (FixedThreads == 0 && suitsOneTeam(Plan, TripCount)) {
     uint32_t Wanted = std::bit_ceil(groupCount(Plan, TripCount));
     return {OneTeam(), 1,
@@ -117,6 +121,25 @@ static LaunchShape reproducibleShape(const abi::KernelPlan &Plan,
   return spread(Portable, TripCount, Threads, PortableTeamCount);
 }
 
+/// Zero if the bins are better off in global memory.
+static uint32_t sharedBytesForBins(const abi::KernelPlan &Plan,
+                                   const LaunchRequest &Request,
+                                   const DeviceLimits &Limits) {
+  // For the runtime's and the program's own variables.
+  constexpr uint32_t Slack = 8 << 10;
+  // libomptarget lifts NVIDIA's limit on a team only for this much or more.
+  constexpr uint32_t Least = 48 << 10;
+  uint32_t Taken = Plan.StaticSharedBytes + Slack;
+  if (Plan.WantedSharedBytes == 0 || Request.UsesDynamicShared ||
+      Taken + Least > Limits.SharedBytes)
+    return 0;
+  uint32_t Bytes =
+      std::clamp(Plan.WantedSharedBytes, Least, Limits.SharedBytes - Taken);
+  // Each team clears and merges all its bins.
+  return assumedTripCount(Request) / Limits.ComputeUnits >= Bytes / 8 ? Bytes
+                                                                      : 0;
+}
+
 static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
                                                 uint64_t TripCount,
                                                 const TableRow &Row) {
@@ -133,7 +156,8 @@ static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
 
 LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
                           const LaunchRequest &Request,
-                          uint32_t ResidentThreads, const LaunchTable *Table) {
+                          const DeviceLimits &Limits,
+                          const LaunchTable *Table) {
   uint64_t TripCount = assumedTripCount(Request);
   // In a flat kernel each thread is a team of one, which meets any limit.
   bool IsFlat = Plan.Shape == abi::LoopShape::Flat;
@@ -146,11 +170,15 @@ LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
   }
   if (Request.Reproducible)
     return {reproducibleShape(Plan, TripCount, Threads)};
+  if (uint32_t Bytes = sharedBytesForBins(Plan, Request, Limits))
+    return {spread(Plan, TripCount, Threads != 0 ? Threads : maxThreads(Plan),
+                   Limits.ComputeUnits),
+            nullptr, Bytes};
   if (Table && Threads == 0)
     if (const TableRow *Row = Table->nearestRow(Plan, TripCount))
       if (auto Shape = firstThatRuns(Plan, TripCount, *Row))
         return {*Shape, Row};
-  return {shapeByRule(Plan, TripCount, Threads, ResidentThreads)};
+  return {shapeByRule(Plan, TripCount, Threads, Limits.ResidentThreads)};
 }
 
 LaunchShape choosePlainLaunch(const LaunchRequest &Request) {

@@ -14,12 +14,23 @@ struct LaunchRequest {
   uint32_t Teams = 0;
   uint32_t Threads = 0;
   bool Reproducible = false;
+  bool UsesDynamicShared = false;
+};
+
+struct DeviceLimits {
+  uint32_t ComputeUnits = 0;
+  /// How many threads all compute units together hold at once.
+  uint32_t ResidentThreads = 0;
+  /// The most shared memory that a team can ask for.
+  uint32_t SharedBytes = 0;
 };
 
 struct LaunchChoice {
   LaunchShape Shape;
   /// The row that the shape came from, if any.
   const TableRow *Row = nullptr;
+  /// Dynamic shared memory for the bins.
+  uint32_t SharedBytes = 0;
 };
 
 /// The most team scratch that a launch takes unless the program fixes its team
@@ -33,7 +44,7 @@ uint32_t usefulTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
 /// For a rewritten kernel. Table may be null.
 LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
                           const LaunchRequest &Request,
-                          uint32_t ResidentThreads, const LaunchTable *Table);
+                          const DeviceLimits &Limits, const LaunchTable *Table);
 
 /// For a kernel left as clang made it. A count of zero leaves the choice to
 /// libomptarget.

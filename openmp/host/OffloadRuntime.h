@@ -1,5 +1,5 @@
-// The parts of libomptarget's interface that this library uses. LLVM's packages
-// install no header for them.
+// The parts of libomptarget's and libomp's interfaces that this library uses.
+// LLVM's packages install no header for them.
 
 #ifndef XTEAM_HOST_OFFLOADRUNTIME_H
 #define XTEAM_HOST_OFFLOADRUNTIME_H
@@ -24,6 +24,8 @@ enum MapType : int64_t {
   MapPresent = 0x1000,
   MapHold = 0x2000,
   MapAttach = 0x4000,
+  /// See parentOrdinal.
+  MapMemberOf = -(int64_t{1} << 48U),
 };
 
 /// The position, plus one, of the entry that this one is a member of.
@@ -83,15 +85,27 @@ extern "C" {
 int __tgt_target_kernel(const void *Location, int64_t Device, int32_t NumTeams,
                         int32_t ThreadLimit, void *Region,
                         xteam::host::KernelArguments *Arguments);
-void __tgt_target_data_begin_mapper(void *Location, int64_t Device,
+void __tgt_target_data_begin_mapper(const void *Location, int64_t Device,
                                     int32_t NumEntries, void **Bases,
                                     void **Begins, int64_t *Sizes,
                                     int64_t *Types, void **Names,
                                     void **Mappers);
-void __tgt_target_data_end_mapper(void *Location, int64_t Device,
+void __tgt_target_data_end_mapper(const void *Location, int64_t Device,
                                   int32_t NumEntries, void **Bases,
                                   void **Begins, int64_t *Sizes, int64_t *Types,
                                   void **Names, void **Mappers);
+void __tgt_target_nowait_query(void **Handle);
+
+int32_t __kmpc_global_thread_num(const void *Location);
+void *__kmpc_omp_task_alloc(const void *Location, int32_t Thread, int32_t Flags,
+                            size_t TaskBytes, size_t SharedBytes, void *Body);
+void __kmpc_omp_task_begin_if0(const void *Location, int32_t Thread,
+                               void *Task);
+void __kmpc_omp_task_complete_if0(const void *Location, int32_t Thread,
+                                  void *Task);
+void **__kmpc_omp_get_target_async_handle_ptr(int32_t Thread);
+
+int omp_in_parallel();
 int omp_get_default_device();
 int omp_get_num_devices();
 const char *omp_get_uid_from_device(int Device);
@@ -105,5 +119,16 @@ void llvm_omp_target_free_host(void *Address, int Device);
 }
 // NOLINTEND(readability-identifier-naming)
 #pragma GCC visibility pop
+
+namespace xteam::host {
+
+inline int launchKernel(const void *Location, int Device, void *Region,
+                        KernelArguments Arguments) {
+  return __tgt_target_kernel(
+      Location, Device, static_cast<int32_t>(Arguments.NumTeams[0]),
+      static_cast<int32_t>(Arguments.ThreadLimit[0]), Region, &Arguments);
+}
+
+} // namespace xteam::host
 
 #endif

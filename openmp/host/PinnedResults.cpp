@@ -12,40 +12,7 @@ namespace {
 constexpr int64_t MaxPinnedBytes = 1 << 20;
 constexpr size_t CacheLine = 64;
 
-struct Range {
-  uintptr_t Begin;
-  uintptr_t End;
-
-  /// An empty range still points somewhere, so it counts as one byte.
-  Range(const void *Address, int64_t Size)
-      : Begin(reinterpret_cast<uintptr_t>(Address)),
-        End(Begin + std::max<int64_t>(Size, 1)) {}
-
-  bool overlaps(Range Other) const {
-    return Begin < Other.End && Other.Begin < End;
-  }
-  bool contains(Range Other) const {
-    return Begin <= Other.Begin && Other.End <= End;
-  }
-};
-
 } // namespace
-
-static std::optional<uint32_t> findArgument(const KernelArguments &Arguments,
-                                            uint32_t Position) {
-  for (uint32_t I = 0; I < Arguments.NumEntries; ++I)
-    if ((Arguments.Types[I] & MapKernelArgument) && Position-- == 0)
-      return I;
-  return std::nullopt;
-}
-
-/// A mapper adds entries that cannot be seen from here.
-static bool hasMapper(const KernelArguments &Arguments) {
-  return Arguments.Mappers &&
-         std::any_of(Arguments.Mappers,
-                     Arguments.Mappers + Arguments.NumEntries,
-                     [](void *Mapper) { return Mapper != nullptr; });
-}
 
 static bool isPlainToFrom(int64_t Type) {
   // These change nothing for a variable that is not on the device yet.
@@ -53,95 +20,41 @@ static bool isPlainToFrom(int64_t Type) {
   return (Type & ~Harmless) == (MapTo | MapFrom | MapKernelArgument);
 }
 
-/// Whether libomptarget looks the entry's address up in its table of mappings.
-static bool isLookedUp(int64_t Type) {
-  // A lambda's captured references are literals that are looked up too.
-  return (Type & (MapPointerAndObject | MapAttach)) ||
-         !(Type & (MapLiteral | MapPrivate));
-}
-
-/// Whether the pointer that an attach entry names has a copy on the device.
-static bool isPointerMapped(const KernelArguments &Arguments, uint32_t Attach,
-                            int Device) {
-  Range Pointer(Arguments.Bases[Attach], Arguments.Sizes[Attach]);
-  for (uint32_t I = 0; I < Arguments.NumEntries; ++I) {
-    int64_t Type = Arguments.Types[I];
-    if (!isLookedUp(Type) || (Type & MapAttach))
-      continue;
-    if (Pointer.overlaps({Arguments.Begins[I], Arguments.Sizes[I]}) ||
-        ((Type & MapPointerAndObject) &&
-         Pointer.overlaps({Arguments.Bases[I], sizeof(void *)})))
-      return true;
-  }
-  return omp_target_is_present(Arguments.Bases[Attach], Device) != 0;
-}
-
-/// Whether entry Other would behave differently if Entry were not mapped.
-static bool dependsOn(const KernelArguments &Arguments, uint32_t Other,
-                      uint32_t Entry, int Device) {
-  int64_t Type = Arguments.Types[Other];
-  if (parentOrdinal(Type) == Entry + 1)
-    return true;
-  if (!isLookedUp(Type))
-    return false;
-
-  Range Mapped(Arguments.Begins[Entry], Arguments.Sizes[Entry]);
-  if ((Type & (MapPointerAndObject | MapAttach)) &&
-      Mapped.overlaps({Arguments.Bases[Other], sizeof(void *)}))
-    return true;
-
-  int64_t Size = (Type & MapAttach) ? 0 : Arguments.Sizes[Other];
-  // A bare pointer also finds a section by pointing between its base and it.
-  if (Size == 0)
-    Mapped.Begin = std::min(
-        Mapped.Begin, reinterpret_cast<uintptr_t>(Arguments.Bases[Entry]));
-  if (!Mapped.overlaps({Arguments.Begins[Other], Size}))
-    return false;
-  // Every section of a pointer comes with an attach entry, mostly an idle one.
-  if ((Type & MapAttach) && !(Type & MapPrivate))
-    return isPointerMapped(Arguments, Other, Device);
-  return true;
-}
-
 /// Whether the launch would create the entry's device copy and then delete it,
 /// with nothing but its kernel argument referring to that copy.
-static bool isMappedForThisLaunchAlone(const KernelArguments &Arguments,
-                                       uint32_t Entry, int Device) {
-  int64_t Size = Arguments.Sizes[Entry];
-  if (!isPlainToFrom(Arguments.Types[Entry]) || Size <= 0 ||
-      Size > MaxPinnedBytes)
+static bool isMappedForThisLaunchAlone(const MapEntries &Entries,
+                                       uint32_t Index, int Device) {
+  MapEntry Entry = Entries[Index];
+  int64_t Size = Entry.Size;
+  if (!isPlainToFrom(Entry.Type) || Size <= 0 || Size > MaxPinnedBytes ||
+      Entries.hasMembers(Index))
     return false;
-  for (uint32_t Other = 0; Other < Arguments.NumEntries; ++Other)
-    if (Other != Entry && dependsOn(Arguments, Other, Entry, Device))
+  for (uint32_t Other = 0; Other < Entries.size(); ++Other)
+    if (Other != Index && Entries[Other].dependsOn(Entry))
       return false;
-
-  const auto *Begin = static_cast<const std::byte *>(Arguments.Begins[Entry]);
-  if (!Begin || omp_target_is_present(Begin, Device))
-    return false;
-  // It is an error for only a part to be present; let libomptarget say so.
-  return Size <= int64_t{sizeof(double)} ||
-         !omp_target_is_present(Begin + Size - 1, Device);
+  return Entry.Begin && Entry.isAbsentFrom(Device);
 }
 
-PinnedResults::PinnedResults(const abi::KernelPlan &Plan,
-                             const KernelArguments &Arguments, int Device) {
-  if (hasMapper(Arguments))
-    return;
+void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
+                         int Device) {
   for (uint32_t I = 0; I < Plan.NumResults; ++I) {
     const abi::ResultPlan &Planned = Plan.Results[I];
-    std::optional<uint32_t> Entry = findArgument(Arguments, Planned.Argument);
-    if (!Entry || !isMappedForThisLaunchAlone(Arguments, *Entry, Device))
+    if (Planned.Use == abi::ArgumentUse::Input)
+      continue;
+    ++NumPlanned;
+    NumBinArrays += Planned.Use == abi::ArgumentUse::Bins;
+    std::optional<uint32_t> Entry = Entries.findArgument(Planned.Argument);
+    if (!Entry || !isMappedForThisLaunchAlone(Entries, *Entry, Device))
       continue;
 
-    auto *Base = static_cast<std::byte *>(Arguments.Bases[*Entry]);
-    auto *Begin = static_cast<std::byte *>(Arguments.Begins[*Entry]);
-    int64_t Size = Arguments.Sizes[*Entry];
+    auto *Base = static_cast<std::byte *>(Entries[*Entry].Base);
+    auto *Begin = static_cast<std::byte *>(Entries[*Entry].Begin);
+    int64_t Size = Entries[*Entry].Size;
     bool IsCarried =
         Planned.CarriedBytes != 0 && Planned.Use != abi::ArgumentUse::Bins &&
         Range(Begin, Size)
             .contains({Base + Planned.CarriedOffset, Planned.CarriedBytes});
-    if (Planned.Use == abi::ArgumentUse::Input ||
-        (Planned.Use == abi::ArgumentUse::ResultReadByAll && !IsCarried))
+    if (Planned.Use == abi::ArgumentUse::ResultReadByAll && !IsCarried)
       continue;
 
     // The copy keeps the alignment of the original.
@@ -157,6 +70,21 @@ PinnedResults::PinnedResults(const abi::KernelPlan &Plan,
   }
 }
 
+bool PinnedResults::Result::isBins() const {
+  return Plan->Use == abi::ArgumentUse::Bins;
+}
+
+bool PinnedResults::binsStartAtZero() const {
+  auto IsZeroBins = [](const Result &Each) {
+    return Each.isBins() && Each.Size == Each.Plan->CarriedBytes &&
+           Each.Begin[0] == std::byte() &&
+           std::memcmp(Each.Begin, Each.Begin + 1, Each.Size - 1) == 0;
+  };
+  return NumBinArrays != 0 &&
+         std::count_if(Results.begin(), Results.begin() + Count, IsZeroBins) ==
+             NumBinArrays;
+}
+
 uint64_t PinnedResults::stage(Buffer &Pinned, MapEntries &Entries,
                               std::span<uint64_t> CarriedWords) {
   if (Count == 0)
@@ -164,10 +92,12 @@ uint64_t PinnedResults::stage(Buffer &Pinned, MapEntries &Entries,
   Staged = Pinned.reserve(TotalBytes + CacheLine);
   Staged += -reinterpret_cast<uintptr_t>(Staged) % CacheLine;
 
-  uint64_t Flags = 0;
+  bool SkipsBins = binsStartAtZero();
+  uint64_t Flags = SkipsBins ? uint64_t{abi::BinsStartAtZero} : 0;
   for (const Result &Each : std::span(Results).first(Count)) {
     std::byte *Copy = Staged + Each.Offset;
-    std::memcpy(Copy, Each.Begin, Each.Size);
+    if (!SkipsBins || !Each.isBins())
+      std::memcpy(Copy, Each.Begin, Each.Size);
     Entries.setCopy(Each.Entry, Copy);
     if (Each.CarriedFlag != 0)
       std::memcpy(&CarriedWords[Each.Plan->FirstWord],
@@ -176,6 +106,20 @@ uint64_t PinnedResults::stage(Buffer &Pinned, MapEntries &Entries,
     Flags |= Each.CarriedFlag;
   }
   return Flags;
+}
+
+bool PinnedResults::areAllCarried() const {
+  return Count == NumPlanned &&
+         std::all_of(Results.begin(), Results.begin() + Count,
+                     [](const Result &Each) { return Each.CarriedFlag != 0; });
+}
+
+void PinnedResults::takeFromMail(std::span<const uint64_t> Mailbox) const {
+  std::array<uint32_t, 2 * abi::MaxCarriedWords> Halves;
+  std::copy(Mailbox.begin(), Mailbox.end(), Halves.begin());
+  for (const Result &Each : std::span(Results).first(Count))
+    std::memcpy(Each.Base + Each.Plan->CarriedOffset,
+                &Halves[2 * Each.Plan->FirstWord], Each.Plan->CarriedBytes);
 }
 
 void PinnedResults::copyBack() const {

@@ -6,9 +6,9 @@
 #ifndef XTEAM_HOST_PINNEDRESULTS_H
 #define XTEAM_HOST_PINNEDRESULTS_H
 
+#include "Buffer.h"
 #include "KernelPlan.h"
 #include "MapEntries.h"
-#include "ScratchPool.h"
 
 #include <span>
 
@@ -16,19 +16,21 @@ namespace xteam::host {
 
 class PinnedResults {
 public:
-  PinnedResults() = default;
   /// Finds the results of the plan that can take the short cut.
-  PinnedResults(const abi::KernelPlan &Plan, const KernelArguments &Arguments,
-                int Device);
+  void find(const abi::KernelPlan &Plan, const MapEntries &Entries, int Device);
 
   uint32_t size() const { return Count; }
 
   /// Copies the old values to Pinned and to CarriedWords, and points the
-  /// kernel's arguments at Pinned. Returns the flags of the carried results.
+  /// kernel's arguments at Pinned. Returns the launch flags that say so.
   uint64_t stage(Buffer &Pinned, MapEntries &Entries,
                  std::span<uint64_t> CarriedWords);
-  /// After the kernel has ended.
+  /// After the kernel has stored its results.
   void copyBack() const;
+
+  bool areAllCarried() const;
+  /// In place of copyBack, for a launch with abi::ResultsInMailbox.
+  void takeFromMail(std::span<const uint64_t> Mailbox) const;
 
 private:
   struct Result {
@@ -41,10 +43,17 @@ private:
     size_t Size;
     /// Its place in the pinned buffer.
     size_t Offset;
+
+    bool isBins() const;
   };
+
+  bool binsStartAtZero() const;
 
   std::array<Result, abi::MaxResults> Results;
   uint32_t Count = 0;
+  /// Of the plan, whether pinned or not.
+  uint32_t NumPlanned = 0;
+  uint32_t NumBinArrays = 0;
   size_t TotalBytes = 0;
   std::byte *Staged = nullptr;
 };

@@ -1,38 +1,6 @@
 #include "ScratchPool.h"
-#include "OffloadRuntime.h"
-#include "Settings.h"
-
-#include <algorithm>
-#include <bit>
 
 namespace xteam::host {
-
-void Buffer::grow(size_t Bytes) {
-  // Freeing waits for the whole device, so start large and double.
-  constexpr size_t Smallest = size_t{16} << 10U;
-  constexpr size_t LargestRounded = size_t{64} << 20U;
-  release();
-  Capacity =
-      Bytes > LargestRounded ? Bytes : std::bit_ceil(std::max(Bytes, Smallest));
-  Data = static_cast<std::byte *>(
-      Memory == Kind::PinnedHost ? llvm_omp_target_alloc_host(Capacity, Device)
-                                 : omp_target_alloc(Capacity, Device));
-  if (!Data)
-    fail("cannot allocate " + std::to_string(Capacity) +
-         " bytes of reduction scratch for device " + std::to_string(Device) +
-         "; free some device memory or ask for fewer teams");
-  if (Memory == Kind::ZeroedDevice)
-    omp_target_memset(Data, 0, Capacity, Device);
-}
-
-void Buffer::release() {
-  if (!Data)
-    return;
-  if (Memory == Kind::PinnedHost)
-    llvm_omp_target_free_host(Data, Device);
-  else
-    omp_target_free(Data, Device);
-}
 
 std::unique_ptr<Scratch> ScratchPool::take() {
   std::scoped_lock Guard(Lock);
@@ -48,7 +16,26 @@ void ScratchPool::giveBack(std::unique_ptr<Scratch> Used) {
   Idle.push_back(std::move(Used));
 }
 
-void ScratchPool::freeIdle() {
+void ScratchPool::giveBackEarly(std::unique_ptr<Scratch> Used) {
+  std::scoped_lock Guard(Lock);
+  Ending.push_back(std::move(Used));
+}
+
+bool ScratchPool::reclaim() {
+  std::unique_lock Guard(Lock);
+  if (Ending.empty())
+    return false;
+  std::unique_ptr<Scratch> Oldest = std::move(Ending.front());
+  Ending.erase(Ending.begin());
+  Guard.unlock();
+  Oldest->Kernel.finish();
+  giveBack(std::move(Oldest));
+  return true;
+}
+
+void ScratchPool::freeUnused() {
+  while (reclaim())
+    continue;
   std::scoped_lock Guard(Lock);
   Idle.clear();
 }

@@ -4,48 +4,28 @@
 #ifndef XTEAM_HOST_SCRATCHPOOL_H
 #define XTEAM_HOST_SCRATCHPOOL_H
 
-#include <cstddef>
+#include "Buffer.h"
+#include "RunningKernel.h"
+
 #include <memory>
 #include <mutex>
 #include <vector>
 
 namespace xteam::host {
 
-/// A block that grows on demand. Growing loses its content.
-class Buffer {
-public:
-  enum class Kind { Device, ZeroedDevice, PinnedHost };
-
-  Buffer(Kind Memory, int Device) : Memory(Memory), Device(Device) {}
-  Buffer(const Buffer &) = delete;
-  Buffer &operator=(const Buffer &) = delete;
-  ~Buffer() { release(); }
-
-  std::byte *reserve(size_t Bytes) {
-    if (Bytes > Capacity)
-      grow(Bytes);
-    return Data;
-  }
-
-private:
-  void grow(size_t Bytes);
-  void release();
-
-  Kind Memory;
-  int Device;
-  std::byte *Data = nullptr;
-  size_t Capacity = 0;
-};
-
 struct Scratch {
   explicit Scratch(int Device)
       : Zeroed(Buffer::Kind::ZeroedDevice, Device),
         Teams(Buffer::Kind::Device, Device),
-        Results(Buffer::Kind::PinnedHost, Device) {}
+        Results(Buffer::Kind::PinnedHost, Device),
+        Mailbox(Buffer::Kind::PinnedHost, Device) {}
 
   Buffer Zeroed;
   Buffer Teams;
   Buffer Results;
+  Buffer Mailbox;
+  /// The kernel that uses this memory, if its launch has returned early.
+  RunningKernel Kernel;
 };
 
 class ScratchPool {
@@ -55,12 +35,18 @@ public:
   std::unique_ptr<Scratch> take();
   /// Only after the kernel that used it has ended.
   void giveBack(std::unique_ptr<Scratch> Used);
-  void freeIdle();
+  /// For memory whose kernel has sent its mail but may not have ended.
+  void giveBackEarly(std::unique_ptr<Scratch> Used);
+  /// Makes the oldest of those idle, and says whether there was one. It takes a
+  /// call of the driver, so it is best done while another kernel runs.
+  bool reclaim();
+  void freeUnused();
 
 private:
   int Device;
   std::mutex Lock;
   std::vector<std::unique_ptr<Scratch>> Idle;
+  std::vector<std::unique_ptr<Scratch>> Ending;
 };
 
 } // namespace xteam::host

@@ -12,13 +12,20 @@ static std::string_view variable(const char *Name) {
   return Value ? Value : "";
 }
 
-/// Whether the variable has the value On. Unset and empty mean Off.
-static bool readSwitch(const char *Name, const char *Off, const char *On) {
+/// The position of the variable's value in Values. Unset and empty mean the
+/// first.
+static size_t readChoice(const char *Name,
+                         std::initializer_list<std::string_view> Values) {
   std::string_view Value = variable(Name);
-  if (!Value.empty() && Value != Off && Value != On)
-    fail(std::string(Name) + " is '" + std::string(Value) + "'; it must be " +
-         Off + " or " + On);
-  return Value == On;
+  const auto *Found =
+      Value.empty() ? Values.begin() : std::ranges::find(Values, Value);
+  if (Found != Values.end())
+    return Found - Values.begin();
+  std::string Message = std::string(Name) + " is '" + std::string(Value) +
+                        "'; it must be one of:";
+  for (std::string_view Each : Values)
+    Message.append(" ").append(Each);
+  fail(Message);
 }
 
 /// Reads one of OpenMP's own variables. libomp reports those that are bad.
@@ -32,9 +39,10 @@ static uint32_t readOpenMPCount(const char *Name) {
 const Settings &settings() {
   // Never destroyed, because static destructors may launch kernels.
   static const Settings &Read = *new Settings{
-      .Trace = readSwitch("XTEAM_TRACE", "0", "1"),
-      .Reproducible = readSwitch("XTEAM_REPRODUCIBLE", "0", "1"),
-      .BlockingWait = readSwitch("XTEAM_WAIT", "auto", "block"),
+      .Trace = readChoice("XTEAM_TRACE", {"0", "1"}) != 0,
+      .Reproducible = readChoice("XTEAM_REPRODUCIBLE", {"0", "1"}) != 0,
+      .Wait = static_cast<WaitMode>(
+          readChoice("XTEAM_WAIT", {"auto", "poll", "block"})),
       .TablePaths = std::string(variable("XTEAM_TABLE")),
       .NumTeams = readOpenMPCount("OMP_NUM_TEAMS"),
       .TeamsThreadLimit = readOpenMPCount("OMP_TEAMS_THREAD_LIMIT"),

@@ -10,11 +10,20 @@
 
 namespace xteam::host {
 
+/// In the order of XTEAM_WAIT's values.
+enum class WaitMode {
+  /// Poll on NVIDIA devices whose context spins anyway.
+  Auto,
+  /// Poll on every device.
+  Poll,
+  /// Leave waiting as libomptarget sets it up.
+  Block,
+};
+
 struct Settings {
   bool Trace = false;
   bool Reproducible = false;
-  /// Sleep while a kernel runs, as libomptarget would.
-  bool BlockingWait = false;
+  WaitMode Wait = WaitMode::Auto;
   /// Launch tables to try before the built-in ones, separated by colons.
   std::string TablePaths;
   /// OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT; zero if unset.

@@ -4,23 +4,42 @@
 
 namespace xteam::host {
 
-static bool isBarePointer(const KernelArguments &Arguments, uint32_t Entry) {
+/// Such an entry copies nothing. Unless another entry maps its data, the
+/// program itself must keep that mapped while the kernel runs.
+static bool isBarePointer(const MapEntry &Entry) {
   constexpr int64_t Idle = MapTo | MapFrom | MapImplicit;
-  if (Arguments.Sizes[Entry] != 0 || !Arguments.Begins[Entry] ||
-      (Arguments.Types[Entry] & ~Idle) != MapKernelArgument ||
-      (Arguments.Mappers && Arguments.Mappers[Entry]))
-    return false;
-  // Members follow their parent.
-  return Entry + 1 == Arguments.NumEntries ||
-         parentOrdinal(Arguments.Types[Entry + 1]) != Entry + 1;
+  return Entry.Size == 0 && (Entry.Type & ~Idle) == MapKernelArgument;
 }
 
-void translatePointers(const KernelArguments &Arguments, MapEntries &Entries,
-                       int Device) {
-  for (uint32_t I = 0; I < Arguments.NumEntries; ++I)
-    if (isBarePointer(Arguments, I))
-      if (void *Copy = omp_get_mapped_ptr(Arguments.Begins[I], Device))
-        Entries.setCopy(I, Copy);
+/// Whether the pointer that an attach entry names has a copy on the device.
+static bool isPointerMapped(const MapEntries &Entries, const MapEntry &Attach,
+                            int Device) {
+  Range Pointer(Attach.Base, Attach.Size);
+  for (size_t I = 0; I < Entries.size(); ++I) {
+    MapEntry Other = Entries[I];
+    if (!Other.isLookedUp() || (Other.Type & MapAttach))
+      continue;
+    if (Pointer.overlaps({Other.Begin, Other.Size}) ||
+        ((Other.Type & MapPointerAndObject) &&
+         Pointer.overlaps({Other.Base, sizeof(void *)})))
+      return true;
+  }
+  return omp_target_is_present(Attach.Base, Device) != 0;
+}
+
+void settleIdleEntries(MapEntries &Entries, int Device) {
+  for (size_t I = 0; I < Entries.size(); ++I) {
+    MapEntry Entry = Entries[I];
+    if (Entry.Type == MapAttach && !isPointerMapped(Entries, Entry, Device))
+      Entries.drop(I);
+    if (!isBarePointer(Entry) || Entries.hasMembers(I) ||
+        Entries.mapsAddress(Entry.Begin))
+      continue;
+    if (!Entry.Begin)
+      Entries.setCopy(I, nullptr);
+    else if (void *Copy = omp_get_mapped_ptr(Entry.Begin, Device))
+      Entries.setCopy(I, Copy);
+  }
 }
 
 const void *briefLocation(const void *Location) {

@@ -20,7 +20,7 @@ static std::vector<cuda::PrimaryContext> *FormerContexts;
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
 #pragma clang diagnostic ignored "-Wpriority-ctor-dtor"
 [[gnu::constructor(100)]] static void beforeRegistration() {
-  if (!settings().BlockingWait)
+  if (settings().Wait != WaitMode::Block)
     FormerContexts = new std::vector(cuda::primaryContexts());
 }
 

@@ -63,6 +63,19 @@ static void updateWithNorm(void *Memory, long N) {
   }
 }
 
+static void stencil(void *Memory, long N) {
+  const auto *U = static_cast<double *>(Memory);
+  long Side = std::lround(std::floor(std::sqrt(N)));
+  double S = 0;
+#pragma omp target teams distribute parallel for collapse(2) is_device_ptr(U)  \
+    reduction(+ : S)
+  for (long Row = 1; Row < Side - 1; ++Row)
+    for (long Column = 1; Column < Side - 1; ++Column) {
+      const double *At = U + (Row * Side) + Column;
+      S += At[0] * (At[-1] + At[1] + At[-Side] + At[Side]);
+    }
+}
+
 static void series(void * /*Memory*/, long N) {
   double S = 0;
 #pragma omp target teams distribute parallel for reduction(+ : S)
@@ -122,6 +135,7 @@ std::vector<SampleLoop> sampleLoops() {
       {"dot product", dot, 16},
       {"four moments", moments, 8},
       {"update with a norm", updateWithNorm, 24},
+      {"stencil", stencil, 8},
       {"series", series, 0},
       {"sum of logarithms", sumOfLogarithms, 8},
       {"sum of vectors", rowVectors, 128},

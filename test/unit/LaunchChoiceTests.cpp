@@ -19,7 +19,8 @@ std::string chosen(const xteam::abi::KernelPlan &Plan,
                    const LaunchRequest &Request,
                    const LaunchTable *From = nullptr,
                    uint32_t Threads = Resident) {
-  LaunchShape Shape = chooseLaunch(Plan, Request, Threads, From).Shape;
+  LaunchShape Shape =
+      chooseLaunch(Plan, Request, {100, Threads, 0}, From).Shape;
   return LaunchTable::formatRow(0, {Shape}).substr(3);
 }
 
@@ -61,6 +62,19 @@ TEST(LaunchChoice, AFlatKernelsThreadsStandForTeams) {
   Plan.Shape = xteam::abi::LoopShape::Flat;
   EXPECT_EQ(chosen(Plan, {1 << 20, 7, 128}), "last-team 7x1");
   EXPECT_EQ(chosen(Plan, {1 << 20, 0, 1}), chosen(sumPlan(), {1 << 20}));
+}
+
+TEST(LaunchChoice, LongLoopsGetSharedMemoryForLargeBins) {
+  auto Plan = sumPlan();
+  Plan.AccumulatorBytes = Plan.WantedSharedBytes = 256 << 10;
+  DeviceLimits Limits = {100, Resident, 200 << 10};
+  LaunchChoice Long = chooseLaunch(Plan, {1 << 28}, Limits, &Table);
+  EXPECT_EQ(Long.SharedBytes, 192U << 10);
+  EXPECT_EQ(Long.Shape.Teams, 100U);
+  EXPECT_EQ(chooseLaunch(Plan, {1 << 10}, Limits, &Table).SharedBytes, 0U);
+  EXPECT_EQ(chooseLaunch(Plan, {1 << 28, 0, 0, false, true}, Limits, &Table)
+                .SharedBytes,
+            0U);
 }
 
 TEST(LaunchChoice, APlainKernelIsLibomptargetsUnlessReproducible) {
@@ -105,7 +119,9 @@ TEST_F(RandomPlans, AlwaysGetALaunchWithinTheLimits) {
     LaunchRequest Request = {
         magnitude(64), 0, static_cast<uint32_t>(magnitude(12)), Round % 4 == 0};
     LaunchShape Shape =
-        chooseLaunch(Plan, Request, magnitude(20), &Table).Shape;
+        chooseLaunch(Plan, Request,
+                     {100, static_cast<uint32_t>(magnitude(20)), 0}, &Table)
+            .Shape;
     ASSERT_TRUE(Shape.canRun(Plan)) << Round;
     ASSERT_GE(std::min(Shape.Teams, Shape.Threads), 1U) << Round;
     ASSERT_LE(Shape.Threads, Plan.MaxThreads) << Round;

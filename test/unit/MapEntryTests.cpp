@@ -1,8 +1,10 @@
-// Which map entries may take the short cut. The functions of libomptarget that
-// it calls are replaced here.
+// Which map entries may take which short cut. The functions of libomptarget that
+// the library calls are replaced here.
 
+#include "HeldMappings.h"
 #include "HostPlans.h"
 #include "PinnedResults.h"
+#include "Shortcuts.h"
 
 #include <cstring>
 #include <gtest/gtest.h>
@@ -12,7 +14,32 @@ using namespace xteam::host;
 
 static std::set<const void *> Present;
 
+/// Where the stand-in has the device copy of an address.
+static void *copyOf(const void *Address) {
+  return reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(Address) + 4096);
+}
+
+static int References;
+
 extern "C" {
+void *omp_get_mapped_ptr(const void *Address, int) {
+  return Present.contains(Address) ? copyOf(Address) : nullptr;
+}
+void __tgt_target_data_begin_mapper(const void *, int64_t, int32_t Count,
+                                    void **Bases, void **, int64_t *,
+                                    int64_t *Types, void **, void **) {
+  for (int I = 0; I < Count; ++I)
+    if (Types[I] & MapReturnAddress) {
+      Bases[I] = copyOf(Bases[I]);
+      ++References;
+    }
+}
+void __tgt_target_data_end_mapper(const void *, int64_t, int32_t Count, void **,
+                                  void **, int64_t *, int64_t *Types, void **,
+                                  void **) {
+  References -= std::count_if(
+      Types, Types + Count, [](int64_t Type) { return !(Type & MapLiteral); });
+}
 int omp_target_is_present(const void *Address, int) {
   return Present.contains(Address);
 }
@@ -32,30 +59,28 @@ namespace {
 constexpr int64_t ToFrom = MapTo | MapFrom | MapKernelArgument;
 constexpr int64_t MemberOfFirst = int64_t{1} << 48;
 
-struct Entry {
-  void *Base, *Begin;
-  int64_t Size, Type;
-  void *Mapper = nullptr;
-};
+using Entry = MapEntry;
 
 class Results : public testing::Test {
 protected:
   Results() { Present.clear(); }
 
-  PinnedResults find(std::initializer_list<Entry> Entries) {
-    size_t Count = 0;
-    for (const Entry &Each : Entries) {
+  PinnedResults find(std::initializer_list<Entry> Given) {
+    void *Bases[4] = {}, *Begins[4] = {};
+    int64_t Sizes[4] = {}, Types[4] = {};
+    uint32_t Count = 0;
+    for (const Entry &Each : Given) {
       Bases[Count] = Each.Base;
       Begins[Count] = Each.Begin;
       Sizes[Count] = Each.Size;
       Types[Count] = Each.Type;
-      Mappers[Count++] = Each.Mapper;
+      ++Count;
     }
-    Arguments = {3,       static_cast<uint32_t>(Count),
-                 Bases,   Begins,
-                 Sizes,   Types,
-                 nullptr, Mappers};
-    return {Plan, Arguments, 0};
+    Settled.emplace(KernelArguments{3, Count, Bases, Begins, Sizes, Types}, 0);
+    PinnedResults Found;
+    settleIdleEntries(*Settled, 0);
+    Found.find(Plan, *Settled, 0);
+    return Found;
   }
 
   bool pins(std::initializer_list<Entry> Entries) {
@@ -67,10 +92,7 @@ protected:
   /// Array[2:4]
   Entry Section = {Array, Array + 2, 32, ToFrom};
   xteam::abi::KernelPlan Plan = sumPlan();
-
-  void *Bases[4] = {}, *Begins[4] = {}, *Mappers[4] = {};
-  int64_t Sizes[4] = {}, Types[4] = {};
-  KernelArguments Arguments;
+  std::optional<MapEntries> Settled;
 };
 
 TEST_F(Results, OnlyAPlainToFromMapQualifies) {
@@ -95,7 +117,6 @@ TEST_F(Results, OtherEntriesMustNotReachIt) {
   EXPECT_TRUE(pins({Section, {Array, Array, 16, ToFrom}}));
   EXPECT_FALSE(pins({Section, {Array, Array + 5, 16, ToFrom}}));
   EXPECT_FALSE(pins({Section, {&Plan, &Plan, 4, MemberOfFirst | MapTo}}));
-  EXPECT_FALSE(pins({Section, {&Plan, &Plan, 4, ToFrom, &Plan}}));
   EXPECT_FALSE(
       pins({Section, {Array + 3, &Plan, 4, MapTo | MapPointerAndObject}}));
 }
@@ -136,22 +157,61 @@ TEST_F(Results, TheKernelSeesACopyAndTheHostGetsItBack) {
   PinnedResults Found = find(
       {{&Plan, &Plan, 4, ToFrom}, {&Pointer, &Pointer, 8, MapTo}, Section});
   Buffer Pinned(Buffer::Kind::PinnedHost, 0);
-  MapEntries Entries(Arguments, 0);
+  MapEntries &Entries = *Settled;
   std::array<uint64_t, 3> Words = {};
   EXPECT_EQ(Found.stage(Pinned, Entries, Words),
             xteam::abi::FirstResultCarried);
   EXPECT_EQ(Words, (std::array<uint64_t, 3>{0, std::bit_cast<uint64_t>(13.0),
                                             std::bit_cast<uint64_t>(14.0)}));
 
-  Entries.storeIn(Arguments);
-  EXPECT_EQ(Arguments.Types[2], MapLiteral | MapKernelArgument);
-  auto *Copy = static_cast<double *>(Arguments.Bases[2]);
+  EXPECT_EQ(Entries[2].Type, MapLiteral | MapKernelArgument);
+  auto *Copy = static_cast<double *>(Entries[2].Base);
   ASSERT_NE(Copy, Array);
   for (int I = 2; I < 6; ++I)
     Copy[I] += 100;
   Found.copyBack();
   for (int I = 0; I < 8; ++I)
     EXPECT_EQ(Array[I], 10 + I + (I >= 2 && I < 6 ? 100 : 0));
+}
+
+TEST_F(Results, MailHoldsHalfAWordInEachWord) {
+  Plan.Results[0].CarriedOffset = 16;
+  PinnedResults Found = find({Section});
+  ASSERT_TRUE(Found.areAllCarried());
+  Found.takeFromMail(std::array<uint64_t, 2>{0x1'00000000, 0x1'40590000});
+  EXPECT_EQ(std::vector(Array + 1, Array + 4),
+            (std::vector{11.0, 100.0, 13.0}));
+  Present = {Array + 2};
+  EXPECT_FALSE(find({Section}).areAllCarried());
+}
+
+TEST_F(Results, OnlyBarePointersIntoMappedDataBecomeLiterals) {
+  Present = {Array + 2};
+  Entry Bare = {Array, Array + 2, 0, MapKernelArgument};
+  find({Bare, {Array, Array + 3, 0, MapKernelArgument}});
+  EXPECT_EQ((*Settled)[0].Base, copyOf(Array));
+  EXPECT_FALSE((*Settled)[0].isLookedUp());
+  EXPECT_TRUE((*Settled)[1].isLookedUp());
+  // Here the data may be present only for another thread's construct.
+  find({Bare, Section});
+  EXPECT_TRUE((*Settled)[0].isLookedUp());
+}
+
+TEST_F(Results, PresentDataIsHeldWhileItsAddressIsInUse) {
+  find({Section});
+  EXPECT_FALSE(HeldMappings::isCheap(*Settled, 0));
+  Present = {Array + 2};
+  find({{Array, Array + 2, 32, ToFrom | MapAlways}});
+  EXPECT_FALSE(HeldMappings::isCheap(*Settled, 0));
+
+  find({Section, {&Pointer, Array + 2, 8, MapAttach}});
+  ASSERT_TRUE(HeldMappings::isCheap(*Settled, 0));
+  {
+    HeldMappings Held(nullptr, *Settled, 0);
+    EXPECT_EQ((*Settled)[0].Base, copyOf(Array));
+    EXPECT_EQ(References, 1);
+  }
+  EXPECT_EQ(References, 0);
 }
 
 } // namespace

@@ -1,0 +1,142 @@
+#include "CarriedInputs.h"
+
+#include <cstring>
+
+namespace xteam::host {
+
+/// These change nothing for an object that is absent and only read.
+static constexpr int64_t Harmless =
+    MapTo | MapFrom | MapAlways | MapImplicit | MapClose | MapHold;
+
+static Range carriedRange(const MapEntry &Object, const abi::ResultPlan &Plan) {
+  return {static_cast<std::byte *>(Object.Base) + Plan.CarriedOffset,
+          Plan.CarriedBytes};
+}
+
+/// Whether Other is a member of the object at Index, or attaches a pointer in
+/// it.
+static bool belongsTo(const MapEntries &Entries, size_t Other, size_t Index) {
+  MapEntry Part = Entries[Other], Object = Entries[Index];
+  return parentOrdinal(Part.Type) == Index + 1 ||
+         (Part.Type == MapAttach && !(Object.Type & MapPrivate) &&
+          Range(Object.Begin, Object.Size).contains({Part.Base, Part.Size}));
+}
+
+/// Whether the entry maps what a pointer inside an object points to.
+static bool mapsPointee(const MapEntry &Part) {
+  return (Part.Type & MapPointerAndObject) && !Part.isCapture() &&
+         Part.Size != 0;
+}
+
+static bool willBePresent(const MapEntries &Entries, const void *Address,
+                          int Device) {
+  return Entries.mapsAddress(Address) || omp_target_is_present(Address, Device);
+}
+
+/// Whether carry and translatePointers do for this part what libomptarget
+/// would.
+static bool isSimplePart(const MapEntries &Entries, const MapEntry &Part,
+                         const MapEntry &Object, Range Carried, int Device) {
+  int64_t Kind = Part.Type & ~(MapMemberOf | Harmless);
+  Range Whole(Object.Begin, Object.Size);
+  if (Kind == 0)
+    return Whole.contains({Part.Begin, Part.Size});
+  if (Kind != MapAttach && (Kind & ~MapLiteral) != MapPointerAndObject)
+    return false;
+
+  Range Pointer(Part.Base, sizeof(void *));
+  if (!Whole.contains(Pointer) ||
+      (Carried.overlaps(Pointer) && !Carried.contains(Pointer)) ||
+      Whole.overlaps({Part.Begin, mapsPointee(Part) ? Part.Size : 0}))
+    return false;
+  return !Part.Begin || willBePresent(Entries, Part.Begin, Device);
+}
+
+static bool canCarry(const MapEntries &Entries, size_t Index,
+                     const abi::ResultPlan &Plan, int Device) {
+  MapEntry Object = Entries[Index];
+  Range Carried = carriedRange(Object, Plan);
+  bool IsPrivate = Object.Type & MapPrivate;
+  if ((Object.Type & ~(Harmless | MapPrivate)) != MapKernelArgument ||
+      !Object.Begin || Object.Size <= 0 ||
+      !Range(Object.Begin, Object.Size).contains(Carried))
+    return false;
+
+  uint32_t NumPointers = 0;
+  for (size_t Other = 0; Other < Entries.size(); ++Other) {
+    MapEntry Entry = Entries[Other];
+    if (belongsTo(Entries, Other, Index)) {
+      NumPointers += Entry.namesPointer() && Carried.overlaps({Entry.Base, 1});
+      if (!isSimplePart(Entries, Entry, Object, Carried, Device))
+        return false;
+    } else if (Other != Index && !IsPrivate && Entry.dependsOn(Object)) {
+      return false;
+    }
+  }
+  // More would mean that some pointer is named twice.
+  return NumPointers <= Plan.CarriedBytes / sizeof(void *) &&
+         (IsPrivate || Object.isAbsentFrom(Device));
+}
+
+void CarriedInputs::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
+                         int Device) {
+  for (uint32_t I = 0; I < Plan.NumResults; ++I) {
+    const abi::ResultPlan &Planned = Plan.Results[I];
+    if (Planned.Use != abi::ArgumentUse::Input || Planned.CarriedBytes == 0)
+      continue;
+    std::optional<uint32_t> Entry = Entries.findArgument(Planned.Argument);
+    if (Entry && canCarry(Entries, *Entry, Planned, Device))
+      Inputs[Count++] = {&Planned, uint64_t{abi::FirstResultCarried} << I,
+                         *Entry};
+  }
+
+  // libomptarget can mend the captures of a lambda only if it maps all the rest
+  // too, so one lambda that stays keeps everything.
+  for (size_t I = 0; I < Entries.size(); ++I)
+    if (Entries[I].isCapture() &&
+        std::none_of(Inputs.begin(), Inputs.begin() + Count, [&](Input &Each) {
+          return belongsTo(Entries, I, Each.Entry);
+        }))
+      Count = 0;
+}
+
+uint64_t CarriedInputs::carry(MapEntries &Entries, std::span<uint64_t> Words) {
+  uint64_t Flags = 0;
+  for (const Input &Each : std::span(Inputs).first(Count)) {
+    Range Carried = carriedRange(Entries[Each.Entry], *Each.Plan);
+    auto *Copy = reinterpret_cast<std::byte *>(&Words[Each.Plan->FirstWord]);
+    std::memcpy(Copy, reinterpret_cast<void *>(Carried.Begin),
+                Each.Plan->CarriedBytes);
+    Flags |= Each.CarriedFlag;
+
+    for (size_t I = 0; I < Entries.size(); ++I) {
+      if (!belongsTo(Entries, I, Each.Entry))
+        continue;
+      MapEntry Part = Entries[I];
+      if (Range Slot(Part.Base, sizeof(void *));
+          Part.namesPointer() && Part.Begin && Carried.contains(Slot))
+        Pointers[NumPointers++] = {Copy + (Slot.Begin - Carried.Begin),
+                                   Part.Begin};
+      if (mapsPointee(Part))
+        Entries.set(I, {*static_cast<void **>(Part.Base), Part.Begin, Part.Size,
+                        Part.Type & Harmless});
+      else
+        Entries.drop(I);
+    }
+    Entries.setLiteral(Each.Entry, 0);
+  }
+  return Flags;
+}
+
+void CarriedInputs::translatePointers(int Device) const {
+  for (const Pointer &Each : std::span(Pointers).first(NumPointers))
+    if (void *Copy = omp_get_mapped_ptr(Each.Pointee, Device)) {
+      uintptr_t Value = 0;
+      std::memcpy(&Value, Each.Carried, sizeof(Value));
+      Value += reinterpret_cast<uintptr_t>(Copy) -
+               reinterpret_cast<uintptr_t>(Each.Pointee);
+      std::memcpy(Each.Carried, &Value, sizeof(Value));
+    }
+}
+
+} // namespace xteam::host

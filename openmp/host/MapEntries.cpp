@@ -1,0 +1,58 @@
+#include "MapEntries.h"
+
+namespace xteam::host {
+
+bool MapEntry::dependsOn(const MapEntry &Other) const {
+  if (!isLookedUp())
+    return false;
+  Range Mapped(Other.Begin, Other.Size);
+  if (namesPointer() && Mapped.overlaps({Base, sizeof(void *)}))
+    return true;
+
+  int64_t Length = (Type & MapAttach) ? 0 : Size;
+  // A bare pointer also finds a section by pointing between its base and it.
+  if (Length == 0)
+    Mapped.Begin =
+        std::min(Mapped.Begin, reinterpret_cast<uintptr_t>(Other.Base));
+  return Mapped.overlaps({Begin, Length});
+}
+
+bool MapEntry::isAbsentFrom(int Device) const {
+  // Members of a structure may be present without the rest. Past both ends, a
+  // part of a reduction item could only be so in a faulty program.
+  const auto *First = static_cast<const std::byte *>(Begin);
+  return !omp_target_is_present(First, Device) &&
+         (Size <= int64_t{sizeof(double)} ||
+          !omp_target_is_present(First + Size - 1, Device));
+}
+
+bool MapEntries::hasMapper() const {
+  return std::any_of(Mappers.Data, Mappers.Data + Count,
+                     [](void *Mapper) { return Mapper != nullptr; });
+}
+
+bool MapEntries::hasMembers(size_t Index) const {
+  return std::any_of(Types.Data, Types.Data + Count, [&](int64_t Type) {
+    return parentOrdinal(Type) == Index + 1;
+  });
+}
+
+bool MapEntries::mapsAddress(const void *Address) const {
+  for (size_t I = 0; I < Count; ++I) {
+    MapEntry Entry = (*this)[I];
+    if (Entry.Size > 0 &&
+        !(Entry.Type & (MapLiteral | MapPrivate | MapAttach)) &&
+        Range(Entry.Begin, Entry.Size).contains({Address, 1}))
+      return true;
+  }
+  return false;
+}
+
+std::optional<uint32_t> MapEntries::findArgument(uint32_t Position) const {
+  for (uint32_t I = 0; I < Count; ++I)
+    if ((Types.Data[I] & MapKernelArgument) && Position-- == 0)
+      return I;
+  return std::nullopt;
+}
+
+} // namespace xteam::host
