@@ -5,6 +5,8 @@ foreach(config
   configure_file(config/${config}.cfg
     "${PROJECT_BINARY_DIR}/lib/xteam/${config}.cfg" COPYONLY)
 endforeach()
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/lib/xteam/empty/libompdevice.a"
+  CONTENT "!<arch>\n")
 
 add_library(XteamToolchain OBJECT Toolchain.cpp)
 target_compile_definitions(XteamToolchain PUBLIC

@@ -17,6 +17,12 @@ static size_t valueIndex(ArrayRef<std::string> Command, StringRef Option) {
   return Index < Command.size() ? Index : 0;
 }
 
+/// The plugin links these itself, for the calls that it adds.
+static void addMathsLibrary(std::vector<std::string> &Command, StringRef File) {
+  const std::string Option = ("-xteam-maths-library=" + File).str();
+  append_values(Command, "-mllvm", Option);
+}
+
 static void adaptToNvidia(std::vector<std::string> &Command) {
   llvm::replace(Command, std::string("-S"), std::string("-emit-llvm-bc"));
   // The driver's choice without CUDA is too old for any current GPU.
@@ -25,7 +31,7 @@ static void adaptToNvidia(std::vector<std::string> &Command) {
   append_values(Command, "-mllvm", "--force-mlir-complex");
   if (!is_contained(Command, "-nogpulib"))
     if (std::optional<std::string> File = findMathsLibrary(Nvidia, {}))
-      append_values(Command, "-mllvm", "-xteam-libdevice=" + *File);
+      addMathsLibrary(Command, *File);
 }
 
 static Expected<int> runFrontEnd(std::vector<std::string> Command) {
@@ -45,6 +51,9 @@ static Expected<int> runFrontEnd(std::vector<std::string> Command) {
   }
   if (IsNvidia)
     adaptToNvidia(Command);
+  for (size_t Index = 1, End = Command.size(); Index < End; ++Index)
+    if (Command[Index - 1] == "-mlink-builtin-bitcode")
+      addMathsLibrary(Command, Command[Index]);
   return run(Command);
 }
 

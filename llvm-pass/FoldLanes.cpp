@@ -87,6 +87,16 @@ static void redirectQueries(Module &M, StringRef Name) {
       }
 }
 
+static void answerShuffleQuery(Module &M) {
+  Function *Query = M.getFunction("__xteam_shuffles_within_halves");
+  if (!Query)
+    return;
+  Constant *Answer =
+      ConstantInt::getBool(M.getContext(), shufflesWithinHalves(M));
+  for (User *Call : make_early_inc_range(Query->users()))
+    replaceQuery(cast<CallInst>(Call), Answer);
+}
+
 static Error foldQueries(Module &M, FoldLanesOptions Options) {
   const bool IsAmd = M.getTargetTriple().isAMDGCN();
   WaveWidth Image;
@@ -149,6 +159,8 @@ PreservedAnalyses FoldLanesPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
 
   LLVMContext &Context = M.getContext();
+  if (Options.Linked)
+    answerShuffleQuery(M);
   if (!LaneQuery.empty())
     M.setModuleFlag(Module::Error, LaneQueryFlag,
                     MDString::get(Context, LaneQuery));

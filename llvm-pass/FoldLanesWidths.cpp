@@ -215,6 +215,14 @@ Expected<WaveWidth> findImageWidth(Module &M) {
   return Image;
 }
 
+bool shufflesWithinHalves(const Module &M) {
+  for (const Function &F : M)
+    if (unsigned Generation =
+            AMDGPU::getIsaVersion(attribute(F, "target-cpu")).Major)
+      return Generation == 10 || Generation == 11;
+  return true;
+}
+
 void setWaveFeature(Module &M, unsigned Lanes) {
   const std::string Feature = waveFeature(Lanes);
   for (Function &F : M) {

@@ -25,6 +25,9 @@ llvm::Expected<WaveWidths> findWaveWidths(llvm::Module &M, unsigned Pinned);
 /// The width of a linked AMDGPU image. Fails if its objects disagree.
 llvm::Expected<WaveWidth> findImageWidth(llvm::Module &M);
 
+/// Whether a shuffle of 64 lanes may stay within 32 on an image's processor.
+bool shufflesWithinHalves(const llvm::Module &M);
+
 /// Makes the AMDGPU back end compile every function of M for this width.
 void setWaveFeature(llvm::Module &M, unsigned Lanes);
 

@@ -60,7 +60,7 @@ static void registerFlangPasses(PassBuilder &Builder) {
   // After the intrinsics have been simplified, and before they are vectorised.
   Builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        Passes.addPass(UseLibdevicePass());
+        Passes.addPass(UseVendorMathsPass());
       });
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {

@@ -14,9 +14,9 @@ using namespace llvm;
 
 namespace xteam::flang {
 
-static cl::opt<std::string>
-    Libdevice("xteam-libdevice", cl::value_desc("file"),
-              cl::desc("Link this libdevice into flang's NVPTX code"));
+static cl::list<std::string>
+    Libraries("xteam-maths-library", cl::value_desc("file"),
+              cl::desc("Link this bitcode into flang's device code"));
 
 static bool isFlangDeviceCode(const Module &M) {
   const NamedMDNode *Producers = M.getNamedMetadata("llvm.ident");
@@ -50,8 +50,8 @@ PreservedAnalyses MendDebugLocationsPass::run(Module &M,
   return PreservedAnalyses::none();
 }
 
-/// libdevice's name for a maths intrinsic or C function; empty for others.
-static std::string libdeviceName(const Function &F) {
+/// The vendor's name for a maths intrinsic or C function; empty for others.
+static std::string vendorName(const Function &F) {
   static constexpr StringLiteral Functions[] = {
       "acos",  "acosh",  "asin", "asinh", "atan", "atan2", "atanh",  "cbrt",
       "cos",   "cosh",   "erf",  "erfc",  "exp",  "exp10", "exp2",   "expm1",
@@ -65,6 +65,10 @@ static std::string libdeviceName(const Function &F) {
         return !Kind->isFloatingPointTy() && !Kind->isIntegerTy(32);
       }))
     return "";
+  // For AMDGPU, flang leaves only the intrinsics that the back end has.
+  const bool IsAmd = F.getParent()->getTargetTriple().isAMDGCN();
+  if (IsAmd && F.isIntrinsic())
+    return "";
   StringRef Name = F.getName();
   if (Name.consume_front("llvm."))
     Name = Name.split('.').first;
@@ -72,15 +76,17 @@ static std::string libdeviceName(const Function &F) {
     return "";
   if (!is_contained(Functions, Name))
     return "";
+  if (IsAmd)
+    return ("__ocml_" + Name + (IsFloat ? "_f32" : "_f64")).str();
   return ("__nv_" + Name + (IsFloat ? "f" : "")).str();
 }
 
-static void linkLibdevice(Module &M) {
+static void linkLibrary(Module &M, StringRef File) {
   SMDiagnostic Problem;
   std::unique_ptr<Module> Library =
-      getLazyIRFileModule(Libdevice, Problem, M.getContext());
+      getLazyIRFileModule(File, Problem, M.getContext());
   if (!Library) {
-    M.getContext().emitError(Libdevice + ": " + Problem.getMessage());
+    M.getContext().emitError(File + ": " + Problem.getMessage());
     return;
   }
   Library->setTargetTriple(M.getTargetTriple());
@@ -93,20 +99,22 @@ static void linkLibdevice(Module &M) {
                       });
 }
 
-PreservedAnalyses UseLibdevicePass::run(Module &M, ModuleAnalysisManager &) {
-  if (!M.getTargetTriple().isNVPTX() || !isFlangDeviceCode(M))
+PreservedAnalyses UseVendorMathsPass::run(Module &M, ModuleAnalysisManager &) {
+  if (!isFlangDeviceCode(M))
     return PreservedAnalyses::all();
   bool Changed = false;
   for (Function &F : make_early_inc_range(M))
-    if (const std::string Name = libdeviceName(F); !Name.empty()) {
+    if (const std::string Name = vendorName(F); !Name.empty()) {
       F.replaceAllUsesWith(
           M.getOrInsertFunction(Name, F.getFunctionType()).getCallee());
       F.eraseFromParent();
       Changed = true;
     }
-  if (Changed && !Libdevice.empty())
-    linkLibdevice(M);
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  if (!Changed)
+    return PreservedAnalyses::all();
+  for (StringRef File : Libraries)
+    linkLibrary(M, File);
+  return PreservedAnalyses::none();
 }
 
 PreservedAnalyses ReportRuntimeCallsPass::run(Module &M,

@@ -14,8 +14,8 @@ struct MendDebugLocationsPass : llvm::PassInfoMixin<MendDebugLocationsPass> {
   static bool isRequired() { return true; }
 };
 
-/// Turns maths that the NVPTX back end cannot compile into calls to libdevice.
-struct UseLibdevicePass : llvm::PassInfoMixin<UseLibdevicePass> {
+/// Turns maths that the back end cannot compile into the vendor's functions.
+struct UseVendorMathsPass : llvm::PassInfoMixin<UseVendorMathsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 };

@@ -43,6 +43,40 @@ XTEAM_DEVICE lane_mask first_lanes(uint32_t count) {
 
 XTEAM_DEVICE uint32_t lane_count() { return __gpu_num_lanes(); }
 
+#ifdef __AMDGPU__
+
+/// For code that is built for no processor; xteam-fold-lanes answers it.
+extern "C" __attribute__((const)) bool __xteam_shuffles_within_halves();
+
+/// On gfx10 and gfx11 a shuffle cannot cross the middle of 64 lanes.
+XTEAM_DEVICE bool shuffles_within_halves() {
+#if defined(__GFX10__) || defined(__GFX11__)
+  return lane_count() == 64;
+#elif defined(__amdgcn_processor__) || defined(__SPIRV__)
+  return false;
+#else
+  return lane_count() == 64 && __xteam_shuffles_within_halves();
+#endif
+}
+
+/// Mends the result of such a shuffle: reads, one at a time, the lanes that are
+/// wanted from across the middle.
+XTEAM_DEVICE uint32_t cross_halves(uint32_t result, uint32_t value,
+                                   uint32_t source) {
+  constexpr lane_mask all = ~lane_mask{0};
+  lane_mask waiting = __gpu_ballot(all, (source ^ __gpu_lane_id()) & 32);
+  while (waiting) {
+    const uint32_t wanted =
+        __builtin_amdgcn_readlane(source, __builtin_ctzll(waiting));
+    const uint32_t fetched = __builtin_amdgcn_readlane(value, wanted);
+    result = source == wanted ? fetched : result;
+    waiting &= ~__gpu_ballot(all, source == wanted);
+  }
+  return result;
+}
+
+#endif
+
 /// The value of lane `source`. All lanes of `mask`, which holds it, must call.
 XTEAM_DEVICE uint32_t shuffle_word(lane_mask mask, uint32_t value,
                                    uint32_t source) {
@@ -51,7 +85,13 @@ XTEAM_DEVICE uint32_t shuffle_word(lane_mask mask, uint32_t value,
   return __nvvm_shfl_sync_idx_i32(static_cast<uint32_t>(mask), value, source,
                                   lane_count() - 1);
 #else
-  return __gpu_shuffle_idx_u32(mask, source, value, lane_count());
+  const uint32_t result =
+      __gpu_shuffle_idx_u32(mask, source, value, lane_count());
+#ifdef __AMDGPU__
+  if (shuffles_within_halves())
+    return cross_halves(result, value, source);
+#endif
+  return result;
 #endif
 }
 
