@@ -6,22 +6,56 @@
 #include "Steps.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace xteam::sim {
 
-/// The value that `I` sends to other lanes, if it is a shuffle.
-static Value *shuffledValue(const Instruction &I) {
+static bool isShuffle(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (!Call)
-    return nullptr;
-  if (Call->getIntrinsicID() == Intrinsic::amdgcn_readlane ||
-      Call->getIntrinsicID() == Intrinsic::amdgcn_permlane64)
-    return Call->getArgOperand(0);
-  if (Call->getIntrinsicID() == Intrinsic::amdgcn_ds_bpermute ||
-      Call->getCalledFunction()->getName().starts_with("llvm.nvvm.shfl.sync"))
-    return Call->getArgOperand(1);
-  return nullptr;
+  return Call && (Call->getIntrinsicID() == Intrinsic::amdgcn_ds_bpermute ||
+                  Call->getIntrinsicID() == Intrinsic::amdgcn_readlane ||
+                  Call->getIntrinsicID() == Intrinsic::amdgcn_permlane64 ||
+                  Call->getCalledFunction()->getName().starts_with(
+                      "llvm.nvvm.shfl.sync"));
+}
+
+static bool shuffles(Function &F) { return any_of(instructions(F), isShuffle); }
+
+/// Flags follow values through registers only. Unoptimised code keeps them in
+/// variables, and gets them from small wrappers around the shuffle.
+static void exposeShuffledValues(Module &M) {
+  constexpr unsigned MaxWrapperSize = 100, MaxWrapperDepth = 3;
+  for (unsigned Depth = 0; Depth < MaxWrapperDepth; ++Depth) {
+    SmallVector<CallInst *> Calls;
+    for (Function &F : M)
+      if (!F.getReturnType()->isVoidTy() &&
+          F.getInstructionCount() <= MaxWrapperSize && shuffles(F))
+        for (User *U : F.users())
+          if (auto *Call = dyn_cast<CallInst>(U))
+            if (Call->getCalledFunction() == &F && Call->getFunction() != &F)
+              Calls.push_back(Call);
+    for (CallInst *Call : Calls) {
+      InlineFunctionInfo Info;
+      InlineFunction(*Call, Info);
+    }
+  }
+  FunctionAnalysisManager Analyses;
+  Analyses.registerPass([] { return AssumptionAnalysis(); });
+  Analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Analyses.registerPass([] { return TargetIRAnalysis(); });
+  for (Function &F : M)
+    if (shuffles(F)) {
+      removeUnreachableBlocks(F);
+      SROAPass(SROAOptions::PreserveCFG).run(F, Analyses);
+    }
 }
 
 /// Whether the result is a function of the operands alone.
@@ -39,7 +73,7 @@ public:
   explicit FlagTracker(Function &F) : B(F.getContext()) {
     SetVector<Instruction *> Derived;
     for (Instruction &I : instructions(F))
-      if (shuffledValue(I))
+      if (isShuffle(I))
         Derived.insert(&I);
     if (Derived.empty())
       return;
@@ -108,7 +142,7 @@ private:
       return B.CreatePHI(B.getInt1Ty(), Phi->getNumIncomingValues());
     }
     B.SetInsertPoint(I.getNextNode());
-    if (shuffledValue(I))
+    if (isShuffle(I))
       return callEngine(B, "read_absent_lane", B.getInt1Ty());
     // One flag cannot say which elements a vector's mask drops.
     if (I.getType()->isVectorTy())
@@ -145,6 +179,7 @@ private:
 } // namespace
 
 void trackAbsentLanes(Module &M) {
+  exposeShuffledValues(M);
   for (Function &F : M)
     const FlagTracker Tracker(F);
 }

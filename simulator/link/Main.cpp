@@ -114,6 +114,9 @@ static void linkImage(ArrayRef<const char *> Command) {
   const StringRef Tool = sys::path::filename(Command.front());
   SmallVector<StringRef> Arguments(Command.drop_front());
   Arguments.append({"--lto-emit-llvm", "--lto-partitions=1"});
+  // Merging the shared variables would hide an overrun of one into the next.
+  if (Tool == "ld.lld")
+    Arguments.append({"-mllvm", "-amdgpu-enable-lower-module-lds=false"});
   runTool(Tool, Arguments);
 
   LLVMContext Context;
