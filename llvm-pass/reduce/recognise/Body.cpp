@@ -75,8 +75,7 @@ static Kernel::Extra extraEffectOf(const Instruction &I, CallKind Kind,
       Found.TeamsMerges.empty())
     return Kernel::Extra::Anything;
   const BlockRange Merge = Found.TeamsMerges.front();
-  if (Memory.writtenBy(I) < Reach::Shared || Merge.contains(&I, DT) ||
-      calleeName(I).starts_with(RuntimePrefix))
+  if (!Memory.isSideEffect(I) || Merge.contains(&I, DT))
     return Kernel::Extra::Nothing;
   return isPotentiallyReachable(Merge.Exit, I.getParent(), nullptr, &DT)
              ? Kernel::Extra::Anything
@@ -103,10 +102,9 @@ Error checkBody(Kernel &K, const Directives &Found) {
       K.NeedsRuntimeState |= Kind == CallKind::Unknown;
     }
     K.Also = std::max(K.Also, extraEffectOf(I, Kind, Found, Memory, DT));
-    K.Writes |=
-        Memory.writtenBy(I) >= Reach::Shared &&
-        !calleeName(I).starts_with(RuntimePrefix) &&
-        any_of(Loops, [&](const WorkLoop &L) { return L.contains(&I, LI); });
+    K.Writes |= Memory.isSideEffect(I) && any_of(Loops, [&](const WorkLoop &L) {
+                  return L.contains(&I, LI);
+                });
   }
 
   if (K.Plan.Shape == abi::LoopShape::Rows &&

@@ -225,9 +225,7 @@ void mailResults(Kernel &K, ArrayRef<CarriedCopy> Copies,
   const MemoryReach Memory(K.F);
   if (K.Also != Kernel::Extra::Nothing || Stores.empty() ||
       any_of(instructions(K.F), [&](Instruction &I) {
-        return Memory.writtenBy(I) >= Reach::Shared &&
-               !calleeName(I).starts_with(RuntimePrefix) &&
-               !is_contained(Stores, &I);
+        return Memory.isSideEffect(I) && !is_contained(Stores, &I);
       }))
     return;
   K.Plan.MailedWords = K.Plan.CarriedWords;

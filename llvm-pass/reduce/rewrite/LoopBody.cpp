@@ -46,13 +46,22 @@ namespace {
 /// of all those that stay.
 class EarlyFinder {
 public:
-  EarlyFinder(const WorkLoop &Work, const Loop &L, const MemoryReach &Memory,
-              LoopBody &Body)
-      : Index(Work.Next), L(L), Memory(Memory), Body(Body) {}
+  EarlyFinder(const WorkLoop &Work, const Loop &L, const DominatorTree &DT,
+              const MemoryReach &Memory, LoopBody &Body)
+      : Index(Work.Next), L(L), DT(DT), Memory(Memory), Body(Body) {}
 
-  void visit(Instruction &I, bool AlwaysRuns) {
-    if (AlwaysRuns && canMove(I)) {
+  void visit(Instruction &I) {
+    const BasicBlock *Block = I.getParent();
+    if (alwaysRuns(Block) && canMove(I)) {
       (varies(I) ? Varying : Body.Invariant).insert(&I);
+      return;
+    }
+    if (const auto Behind = guardOf(Block);
+        Behind && canMove(I) && !isa<StoreInst>(I) &&
+        (isa<LoadInst>(I) || isSafeToSpeculativelyExecute(&I))) {
+      if (isa<LoadInst>(I))
+        Body.Guards[&I] = *Behind;
+      Varying.insert(&I);
       return;
     }
     PassedRead |= Memory.readBy(I) >= Reach::Shared;
@@ -69,6 +78,8 @@ public:
       if (isa<LoadInst, StoreInst>(I) || Needed.contains(I)) {
         Needed.insert(I);
         Needed.insert_range(I->operand_values());
+        if (Body.Guards.contains(I))
+          Needed.insert(Body.Guards[I].Condition);
       }
     for (Instruction *I : Varying)
       if (Needed.contains(I))
@@ -76,6 +87,26 @@ public:
   }
 
 private:
+  bool alwaysRuns(const BasicBlock *Block) const {
+    return DT.dominates(Block, L.getLoopLatch());
+  }
+
+  /// The one test that decides whether `Block` runs, if it can be made early.
+  std::optional<Guard> guardOf(const BasicBlock *Block) const {
+    const BasicBlock *From = Block->getSinglePredecessor();
+    if (!From || !L.contains(Block) || alwaysRuns(Block) || !alwaysRuns(From))
+      return std::nullopt;
+    const auto *Test = dyn_cast<BranchInst>(From->getTerminator());
+    if (!Test || !Test->isConditional() || !isEarly(Test->getCondition()))
+      return std::nullopt;
+    return Guard{Test->getCondition(), Test->getSuccessor(0) == Block};
+  }
+
+  bool isEarly(Value *V) const {
+    return L.isLoopInvariant(V) || isVarying(V) ||
+           Body.Invariant.contains(cast<Instruction>(V));
+  }
+
   bool isVarying(Value *V) const {
     return V == Index || Varying.contains(dyn_cast<Instruction>(V));
   }
@@ -86,10 +117,7 @@ private:
 
   bool canMove(Instruction &I) const {
     if (isa<PHINode>(I) || I.isTerminator() || isMarker(I) ||
-        !all_of(I.operands(), [&](Value *V) {
-          return L.isLoopInvariant(V) || isVarying(V) ||
-                 Body.Invariant.contains(cast<Instruction>(V));
-        }))
+        !all_of(I.operands(), [&](Value *V) { return isEarly(V); }))
       return false;
     if (auto *Load = dyn_cast<LoadInst>(&I))
       return Load->isSimple() && Memory.readBy(I) == Reach::Shared &&
@@ -108,6 +136,7 @@ private:
 
   const Instruction *Index;
   const Loop &L;
+  const DominatorTree &DT;
   const MemoryReach &Memory;
   LoopBody &Body;
   SetVector<Instruction *> Varying;
@@ -152,7 +181,7 @@ LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
 
   const DataLayout &DL = Header->getDataLayout();
   SmallVector<Instruction *> SharedAccesses;
-  EarlyFinder Finder(Work, L, Memory, Body);
+  EarlyFinder Finder(Work, L, DT, Memory, Body);
   for (BasicBlock *Block : Body.Blocks) {
     const unsigned Repeats =
         any_of(L, [&](const Loop *Inner) { return Inner->contains(Block); })
@@ -165,7 +194,7 @@ LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
     for (Instruction &I : *Block) {
       Body.Work += Repeats * costOf(I);
       if (Body.CanInterleave)
-        Finder.visit(I, DT.dominates(Block, L.getLoopLatch()));
+        Finder.visit(I);
       if (!L.contains(Block) ||
           std::max(Memory.readBy(I), Memory.writtenBy(I)) < Reach::Shared ||
           Body.Invariant.contains(&I))

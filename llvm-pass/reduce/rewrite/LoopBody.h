@@ -23,11 +23,18 @@ struct Stream {
   int64_t Stride;
 };
 
+struct Guard {
+  llvm::Value *Condition;
+  bool RunsIf;
+};
+
 struct LoopBody {
   /// The header first. Blocks that end the program are included.
   llvm::SmallVector<llvm::BasicBlock *> Blocks;
-  /// Each of these runs once in every iteration; both are in program order.
+  /// Both are in program order.
   llvm::SetVector<llvm::Instruction *> Invariant, InStep;
+  /// The loads in step that run only on one side of a branch.
+  llvm::SmallDenseMap<llvm::Instruction *, Guard> Guards;
   llvm::SmallVector<Stream> Streams;
 
   /// Consecutive iterations that a thread should take at a time.

@@ -59,9 +59,7 @@ private:
            DT.dominates(Load.getParent(), L->getLoopLatch()) &&
            all_of(L->blocks(), [&](BasicBlock *Block) {
              return all_of(*Block, [&](Instruction &I) {
-               return Memory.writtenBy(I) < Reach::Shared ||
-                      calleeName(I).starts_with(RuntimePrefix) ||
-                      DT.dominates(&Load, &I);
+               return !Memory.isSideEffect(I) || DT.dominates(&Load, &I);
              });
            });
   }

@@ -39,30 +39,30 @@ Error guardSideEffects(Kernel &K, const Directives &Found) {
 
   SmallVector<Instruction *> SideEffects;
   for (Instruction &I : instructions(K.F)) {
-    const Reach Written = Memory.writtenBy(I);
     const auto *Call = dyn_cast<CallInst>(&I);
-    if (Written < Reach::Shared || !DT.isReachableFromEntry(I.getParent()) ||
+    if (!Memory.isSideEffect(I) || !DT.isReachableFromEntry(I.getParent()) ||
         !Found.isSequential(&I, DT) || (Call && Call->doesNotReturn()) ||
-        calleeName(I).starts_with(RuntimePrefix) ||
-        any_of(
-            Found.TeamsMerges,
-            [&](BlockRange Merge) { return Merge.contains(&I, DT); }))
+        any_of(Found.TeamsMerges,
+               [&](BlockRange Merge) { return Merge.contains(&I, DT); }))
       continue;
     // A team's rows are spread over its groups, but its other code is not.
     const bool IsOutsideRows =
         K.Plan.Shape == abi::LoopShape::Rows &&
         none_of(Loops, [&](const WorkLoop &L) { return L.contains(&I, LI); });
-    if (Written == Reach::Either || !I.use_empty() || IsOutsideRows)
+    if (Memory.writtenBy(I) == Reach::Either || !I.use_empty() || IsOutsideRows)
       return refuse("its code outside parallel regions has side effects that "
                     "several threads cannot share; move them into a parallel "
                     "region or another target region");
     SideEffects.push_back(&I);
   }
 
+  const bool RegionsWrite = any_of(instructions(K.F), [&](Instruction &I) {
+    return Memory.isSideEffect(I) && !Found.isSequential(&I, DT);
+  });
   K.Writes |= !SideEffects.empty();
   for (Instruction *SideEffect : SideEffects)
     guard(K, SideEffect);
-  if (K.Writes)
+  if (RegionsWrite)
     for (const Region &R : Found.Regions)
       for (BasicBlock *Edge : {R.Entry, R.Exit})
         syncBefore(K, &*Edge->getFirstInsertionPt());

@@ -157,7 +157,7 @@ SmallVector<Candidate> findCandidates(const LoopBody &Body,
     if (!isa<LoadInst, StoreInst>(I))
       continue;
     const auto At = Finder.of(getLoadStorePointerOperand(I));
-    const bool Walks = At && At->Stride != 0 &&
+    const bool Walks = At && !Body.Guards.contains(I) && At->Stride != 0 &&
                        std::abs(At->Stride) <= MaxStride &&
                        isVectorElement(getLoadStoreType(I));
     Candidate *Joined = nullptr;

@@ -177,13 +177,33 @@ private:
     return cast<Instruction>(Copies[Iteration][I]);
   }
 
+  void moveUp(Instruction *I, size_t Iteration, Instruction *End) {
+    Instruction *Copy = copyOf(I, Iteration);
+    if (!Body.Guards.contains(I)) {
+      Copy->moveBefore(End->getIterator());
+      // What held only behind a branch.
+      if (!Copy->mayReadOrWriteMemory())
+        Copy->dropUBImplyingAttrsAndMetadata();
+      return;
+    }
+    auto [Condition, RunsIf] = Body.Guards.at(I);
+    if (Value *Own = Copies[Iteration].lookup(Condition))
+      Condition = Own;
+    B.SetInsertPoint(End);
+    Copy->replaceAllUsesWith(emitChoice(
+        B, RunsIf ? Condition : B.CreateNot(Condition),
+        [&] { return B.Insert(Copy->clone()); },
+        [&] { return PoisonValue::get(Copy->getType()); }));
+    Copy->eraseFromParent();
+  }
+
   void runInStep(Instruction *I, Instruction *End, bool IsAligned) {
     const auto *Placed = find_if(Streams, [&](const PlacedStream &S) {
       return is_contained(S.Accesses.Members, I);
     });
     if (Placed == Streams.end()) {
       for (size_t Iteration = 0; Iteration < Copies.size(); ++Iteration)
-        copyOf(I, Iteration)->moveBefore(End->getIterator());
+        moveUp(I, Iteration, End);
       return;
     }
     // Loads go where the first member is, and stores where the last is.

@@ -90,6 +90,11 @@ Reach MemoryReach::writtenBy(const Instruction &I) const {
   return Pointer ? of(Pointer) : Reach::Shared;
 }
 
+bool MemoryReach::isSideEffect(const Instruction &I) const {
+  return writtenBy(I) >= Reach::Shared &&
+         !calleeName(I).starts_with(RuntimePrefix);
+}
+
 std::optional<SmallVector<Access>> accessesOf(Value *Object) {
   SmallVector<Access> Accesses;
   SmallSetVector<Value *, 16> Pointers;

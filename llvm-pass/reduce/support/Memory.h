@@ -25,6 +25,8 @@ public:
   Reach of(const llvm::Value *Pointer) const;
   Reach readBy(const llvm::Instruction &I) const;
   Reach writtenBy(const llvm::Instruction &I) const;
+  /// Whether `I` is the program's own, and others may see what it writes.
+  bool isSideEffect(const llvm::Instruction &I) const;
 
 private:
   Reach ofCall(const llvm::CallBase &Call) const;
