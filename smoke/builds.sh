@@ -15,7 +15,7 @@ build() {
   *.cpp) xteam-clang++ -fopenmp "$@" "$source" -o "$output" ;;
   *.f90)
     mkdir -p "$output.modules"
-    xteam-flang -fopenmp -fopenmp-version=52 -Wno-experimental-option \
+    xteam-flang -fopenmp -fopenmp-version=52 \
       -J "$output.modules" "$@" \
       "$source" -o "$output" && rm -r "$output.modules"
     ;;

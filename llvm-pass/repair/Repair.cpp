@@ -49,7 +49,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
   bool Changed = repair::replaceReductionHelpers(M);
   Changed |= repair::guardLastprivateCopies(M);
   Changed |= repair::passLongCaptureLists(M);
-  Changed |= repair::keepFlangTeamsSerial(M);
+  Changed |= repair::keepTeamsSerial(M);
   Changed |= repair::renameCriticalLocks(M);
   if (Target.isAMDGCN())
     Changed |= repair::serializeLockedRegions(M);

@@ -20,7 +20,7 @@ namespace repair {
 bool replaceReductionHelpers(llvm::Module &M);
 bool guardLastprivateCopies(llvm::Module &M);
 bool passLongCaptureLists(llvm::Module &M);
-bool keepFlangTeamsSerial(llvm::Module &M);
+bool keepTeamsSerial(llvm::Module &M);
 bool renameCriticalLocks(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 

@@ -35,6 +35,13 @@ int main() {
   CHECK_SUM(OMP(target map(sum)) OMP(parallel SUM) OMP(for nowait) LOOP);
   CHECK_SUM(OMP(target parallel map(sum)) OMP(for simd SUM) LOOP);
 
+  // Nested regions stay right where clang takes the kernel for SPMD by mistake.
+  CHECK_SUM(OMP(target map(sum)) OMP(teams loop SUM)
+    for (long row = 0; row < n; row += 100) {
+      OMP(parallel for SUM)
+      for (long i = row; i < row + 100; ++i) sum += 3 * i;
+    });
+
   CHECK_SUM(OMP(target parallel map(sum)) OMP(sections SUM) {
     OMP(section) sum += want - 1005;
     OMP(section) sum += 999;

@@ -1,0 +1,79 @@
+// Some kernels have all threads of a team run code that is meant for one, or
+// keep the team's variables where only one can reach them. They are right with
+// one thread for each team, which is what a generic kernel gets if its parallel
+// regions have no wrappers.
+
+#include "reduce/support/Kernel.h"
+#include "repair/Repair.h"
+
+#include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using namespace xteam;
+using namespace xteam::repair;
+
+/// This call does nothing, but OpenMPOpt makes no kernel SPMD that has it.
+static constexpr StringLiteral Blocker = "__kmpc_omp_taskwait";
+
+static void makeSerial(GlobalVariable &Environment, CallInst &Deinit) {
+  writeField(Environment, ModeField, omp::OMP_TGT_EXEC_MODE_GENERIC);
+  writeField(Environment, UseStateMachineField, true);
+  IRBuilder<> Builder(&Deinit);
+  Type *Int = Builder.getInt32Ty();
+  Builder.CreateCall(
+      Deinit.getModule()->getOrInsertFunction(Blocker, Int, Builder.getPtrTy(),
+                                              Int),
+      {Constant::getNullValue(Builder.getPtrTy()), Builder.getInt32(0)});
+}
+
+/// Every kernel from flang that is not one parallel loop.
+static bool isFlangTeam(Function &Kernel, GlobalVariable &Environment) {
+  // Only flang emits this global.
+  return Kernel.getParent()->getNamedGlobal(
+             (Kernel.getName() + "_exec_mode").str()) &&
+         readField(Environment, ModeField) & omp::OMP_TGT_EXEC_MODE_GENERIC;
+}
+
+/// Clang takes `target` around `teams loop` for SPMD, and gives each team a
+/// chunk for all its threads. But it emits no parallel region to share the
+/// chunk, and runs only the chunk's first iteration.
+static bool shortenUnsharedChunks(CallInst &Distribute) {
+  constexpr unsigned LowerArgument = 4, ChunkArgument = 8;
+  Value *Chunk = Distribute.getArgOperand(ChunkArgument);
+  if (auto *Cast = dyn_cast<CastInst>(Chunk))
+    Chunk = Cast->getOperand(0);
+  auto *Query = dyn_cast<Instruction>(Chunk);
+  if (!Query ||
+      calleeName(*Query) != "__kmpc_get_hardware_num_threads_in_block")
+    return false;
+  // A bound is converted to go among a region's captured variables.
+  for (User *Load : Distribute.getArgOperand(LowerArgument)->users())
+    if (isa<LoadInst>(Load) && any_of(Load->users(), IsaPred<CastInst>))
+      return false;
+  Distribute.setArgOperand(
+      ChunkArgument,
+      ConstantInt::get(Distribute.getArgOperand(ChunkArgument)->getType(), 1));
+  return true;
+}
+
+bool repair::keepTeamsSerial(Module &M) {
+  SmallPtrSet<GlobalVariable *, 4> Unshared;
+  for (const char *Suffix : {"4", "4u", "8", "8u"})
+    for (CallInst *Distribute : allCallsTo(
+             M, (Twine("__kmpc_distribute_static_init_") + Suffix).str()))
+      if (shortenUnsharedChunks(*Distribute))
+        Unshared.insert(findEnvironment(*Distribute->getFunction()));
+
+  bool Changed = !Unshared.empty();
+  for (CallInst *Deinit : allCallsTo(M, "__kmpc_target_deinit")) {
+    Function &Kernel = *Deinit->getFunction();
+    GlobalVariable *Environment = findEnvironment(Kernel);
+    if (Environment && callsTo(Kernel, Blocker).empty() &&
+        (Unshared.contains(Environment) || isFlangTeam(Kernel, *Environment))) {
+      makeSerial(*Environment, *Deinit);
+      Changed = true;
+    }
+  }
+  return Changed;
+}
