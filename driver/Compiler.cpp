@@ -59,8 +59,11 @@ static std::vector<std::string> vendorOptions(const Request &Asked) {
   return Options;
 }
 
-static void explainMissingParts(StringRef Program, const Request &Asked) {
-  if (Asked.Simulate || Asked.lastValue("-nogpulib") ||
+static void explainFailure(StringRef Program, const Request &Asked) {
+  if (Asked.LinksWithoutGpu)
+    WithColor::note(errs(), Program)
+        << "if the objects hold GPU code, the link needs --offload-arch too\n";
+  if (!Asked.Offloads || Asked.Simulate || Asked.lastValue("-nogpulib") ||
       Asked.lastValue("--no-offloadlib"))
     return;
   auto Explain = [&](const Vendor &Maker) {
@@ -96,8 +99,8 @@ static Expected<int> compile(StringRef Program, ArrayRef<const char *> Argv) {
   exposeRocmLibraries(Asked->lastValue("--rocm-path="));
 
   Expected<int> Status = run(Command);
-  if (Status && *Status != 0 && Asked->Offloads)
-    explainMissingParts(Program, *Asked);
+  if (Status && *Status != 0)
+    explainFailure(Program, *Asked);
   // After the compiler's own text, where build tools look for its version.
   if (Asked->Version)
     outs() << "Xteam " XTEAM_VERSION ": fast, repeatable OpenMP reductions on "

@@ -26,7 +26,7 @@ static void addMathsLibrary(std::vector<std::string> &Command, StringRef File) {
 static void adaptToNvidia(std::vector<std::string> &Command) {
   llvm::replace(Command, std::string("-S"), std::string("-emit-llvm-bc"));
   // The driver's choice without CUDA is too old for any current GPU.
-  llvm::replace(Command, std::string("+ptx42"), std::string("+ptx86"));
+  llvm::replace(Command, std::string("+ptx42"), std::string("+ptx90"));
   // flang cannot pass complex numbers to an NVPTX library function.
   append_values(Command, "-mllvm", "--force-mlir-complex");
   if (!is_contained(Command, "-nogpulib"))

@@ -129,6 +129,7 @@ Expected<Request> Request::parse(ArrayRef<const char *> Arguments) {
   // CMake's FindOpenMP leaves -fopenmp out of the link.
   Asked.Offloads =
       Seen.HasGpu && !Seen.CudaOrHip && (Seen.OpenMP || !Asked.HasSources);
+  Asked.LinksWithoutGpu = Seen.OpenMP && !Seen.HasGpu && !Asked.HasSources;
   if (Error Problem = checkConsistent(Asked, Seen))
     return Problem;
   return Asked;

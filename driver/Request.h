@@ -24,6 +24,8 @@ struct Request {
 
   /// OpenMP code for a GPU is compiled or linked.
   bool Offloads = false;
+  /// OpenMP objects are linked, but for no GPU.
+  bool LinksWithoutGpu = false;
   bool HasSources = false;
   bool ForNvidia = false;
   bool ForAmd = false;
