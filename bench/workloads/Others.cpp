@@ -1,5 +1,5 @@
-// Loops that do not count towards the means: other languages, the entry points,
-// and a kernel without a reduction.
+// Loops that do not count towards the means: other languages and ways to pass
+// data, the entry points, and a kernel without a reduction.
 
 #include "Workload.h"
 
@@ -10,6 +10,7 @@ double fortran_sum(const double *X, int N);
 double fortran_dot(const double *X, const double *Y, int N);
 int32_t fortran_max(const int32_t *X, int N);
 void fortran_statistics(const double *X, int N, void *Results);
+double fortran_assumed_shape_dot(const double *X, const double *Y, int N);
 double fortran_jacobi(const double *U, int Side);
 }
 
@@ -21,9 +22,35 @@ static void axpy(const Data *Arrays, long N, void * /*Result*/) {
     Z[I] = 0.5 * X[I] + Y[I];
 }
 
+/// With map clauses, as Fortran's arrays have by default.
+static void mappedDot(const Data *Arrays, long N, void *Result) {
+  const double *X = Arrays->X, *Y = Arrays->Y;
+  double S = 0;
+#pragma omp target teams distribute parallel for reduction(+ : S)              \
+    map(to : X[0 : N], Y[0 : N])
+  for (long I = 0; I < N; ++I)
+    S += X[I] * Y[I];
+  store(Result, S);
+}
+
+template <typename Term> static double sumOf(long N, Term Value) {
+  double S = 0;
+#pragma omp target teams distribute parallel for reduction(+ : S)
+  for (long I = 0; I < N; ++I)
+    S += Value(I);
+  return S;
+}
+
+static void lambdaDot(const Data *Arrays, long N, void *Result) {
+  const double *X = Arrays->X, *Y = Arrays->Y;
+  store(Result, sumOf(N, [X, Y](long I) { return X[I] * Y[I]; }));
+}
+
 std::vector<Workload> otherWorkloads() {
   return {
       {"axpy", axpy, 24, ""},
+      {"mapped-dot", mappedDot, 16, "d", "dot"},
+      {"lambda-dot", lambdaDot, 16, "d", "dot"},
       {"c-dot", dotInC, 16, "d", "dot"},
 #ifdef WITH_ENTRY_POINTS
       {"entry-point", sumByEntryPoint, 8, "d", "sum-f64", true},
@@ -37,6 +64,11 @@ std::vector<Workload> otherWorkloads() {
       {"fortran-dot",
        [](const Data *Arrays, long N, void *Result) {
          store(Result, fortran_dot(Arrays->X, Arrays->Y, N));
+       },
+       16, "d", "dot"},
+      {"fortran-assumed-shape",
+       [](const Data *Arrays, long N, void *Result) {
+         store(Result, fortran_assumed_shape_dot(Arrays->X, Arrays->Y, N));
        },
        16, "d", "dot"},
       {"fortran-max",

@@ -101,6 +101,7 @@ std::vector<Workload> spellingWorkloads() {
       {"jacobi", jacobiResidual, 8, "d"},
       {"axpy-norm", axpyWithNorm, 24, "d"},
       {"row-sums", rowSums, 8, "d"},
-      {"spmv-norm", sparseProductWithNorm, 12 + (20.0 / int{NonzerosPerRow}), "d"},
+      {"spmv-norm", sparseProductWithNorm, 12 + (20.0 / int{NonzerosPerRow}),
+       "d"},
   };
 }

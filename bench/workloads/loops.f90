@@ -28,6 +28,24 @@ contains
     end do
   end function
 
+  function dot(x, y) result(s)
+    real(c_double), intent(in) :: x(:), y(:)
+    real(c_double) :: s
+    integer :: i
+    s = 0
+    !$omp target teams distribute parallel do reduction(+:s)
+    do i = 1, size(x)
+      s = s + x(i) * y(i)
+    end do
+  end function
+
+  function fortran_assumed_shape_dot(x, y, n) result(s) bind(c)
+    integer(c_int), value :: n
+    real(c_double), intent(in) :: x(n), y(n)
+    real(c_double) :: s
+    s = dot(x, y)
+  end function
+
   function fortran_max(x, n) result(largest) bind(c)
     integer(c_int), value :: n
     integer(c_int32_t), intent(in) :: x(n)

@@ -27,3 +27,12 @@ set_target_properties(xteam-host PROPERTIES
 target_compile_options(xteam-host PRIVATE -O2)
 target_include_directories(xteam-host PUBLIC . PRIVATE ../include)
 target_link_libraries(xteam-host PUBLIC XteamAbi PRIVATE XteamWarnings)
+
+set(literals)
+foreach(table h100.txt)
+  file(READ tables/${table} text)
+  string(APPEND literals "{\"${table}\", R\"table(${text})table\"},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tables/${table})
+endforeach()
+file(CONFIGURE OUTPUT BuiltInTables.inc CONTENT "@literals@" @ONLY)
+target_include_directories(xteam-host PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

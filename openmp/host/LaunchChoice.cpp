@@ -89,7 +89,7 @@ static bool suitsOneTeam(const abi::KernelPlan &Plan, uint64_t TripCount) {
 }
 
 /// The last resort. Half of a device's threads keep its memory busy, and are
-/// resident together even if each takes many registers.
+/// resident together at up to 64 registers each.
 static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
                                uint32_t FixedThreads,
                                uint32_t ResidentThreads) {
@@ -104,9 +104,14 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
   }
   uint32_t Threads =
       FixedThreads != 0 ? FixedThreads : std::min(PortableTeamSize, Largest);
+  uint64_t Wanted = ResidentThreads / 2;
+  // Teams that must wait for room start late and lose the cache's help.
+  for (uint32_t Budget = 64; Budget < Plan.Registers && Budget < 256;
+       Budget *= 2)
+    Wanted /= 2;
   // A team smaller than a wave takes the room of a whole one.
   return spread(Plan, TripCount, Threads,
-                ResidentThreads / 2 / std::max(Threads, SmallestTeamSize));
+                Wanted / std::max(Threads, SmallestTeamSize));
 }
 
 /// Reads only those parts of the plan that are the same for every target.

@@ -7,6 +7,11 @@
 
 namespace xteam::host {
 
+/// The files of tables/, by name.
+static constexpr std::pair<const char *, std::string_view> BuiltInTables[] = {
+#include "BuiltInTables.inc"
+};
+
 static void warn(const std::string &Place, const std::string &Message) {
   std::fprintf(stderr, "xteam: warning: %s: %s; this table is not used\n",
                Place.c_str(), Message.c_str());
@@ -28,14 +33,16 @@ static std::optional<std::string> readFile(const std::string &Path) {
   return std::nullopt;
 }
 
-static std::optional<FoundTable> parseTable(std::string_view Text,
-                                            const std::string &Origin) {
+static std::optional<FoundTable> tableFor(std::string_view DeviceName,
+                                          std::string_view Text,
+                                          const std::string &Origin) {
   std::variant<LaunchTable, TableError> Parsed = LaunchTable::parse(Text);
-  if (auto *Table = std::get_if<LaunchTable>(&Parsed))
-    return FoundTable{std::move(*Table), Origin};
-  const TableError &Error = *std::get_if<TableError>(&Parsed);
-  warn(Origin + ":" + std::to_string(Error.Line), Error.Message);
-  return std::nullopt;
+  if (const auto *Error = std::get_if<TableError>(&Parsed))
+    warn(Origin + ":" + std::to_string(Error->Line), Error->Message);
+  auto *Table = std::get_if<LaunchTable>(&Parsed);
+  if (!Table || Table->deviceName() != DeviceName)
+    return std::nullopt;
+  return FoundTable{std::move(*Table), Origin};
 }
 
 std::optional<FoundTable> findTable(std::string_view DeviceName,
@@ -46,10 +53,12 @@ std::optional<FoundTable> findTable(std::string_view DeviceName,
     if (Path.empty())
       continue;
     if (std::optional<std::string> Text = readFile(Path))
-      if (auto Found = parseTable(*Text, Path);
-          Found && Found->Table.deviceName() == DeviceName)
+      if (auto Found = tableFor(DeviceName, *Text, Path))
         return Found;
   }
+  for (auto [Origin, Text] : BuiltInTables)
+    if (auto Found = tableFor(DeviceName, Text, Origin))
+      return Found;
   return std::nullopt;
 }
 

@@ -1,5 +1,5 @@
 #include "HostPlans.h"
-#include "LaunchTable.h"
+#include "TableSearch.h"
 
 #include <gtest/gtest.h>
 #include <random>
@@ -111,6 +111,13 @@ TEST(LaunchTable, RandomDamageGivesAnErrorOrUsableRows) {
     for (const LaunchShape &Shape : Row->Candidates)
       ASSERT_TRUE(Shape.Teams > 0 && Shape.Threads - 1 < MaxTeamSize) << Text;
   }
+}
+
+TEST(LaunchTable, TheH100sIsBuiltIn) {
+  std::optional<FoundTable> Found = findTable("NVIDIA H100 80GB HBM3", "");
+  ASSERT_TRUE(Found);
+  EXPECT_NE(Found->Table.nearestRow(sumPlan(), 1000), nullptr);
+  EXPECT_FALSE(findTable("Another GPU", ""));
 }
 
 } // namespace
