@@ -57,11 +57,15 @@ std::pair<Value *, Value *> emitShare(Kernel &K, IRBuilderBase &B,
       B.CreateNUWMul(Wide(ask(B, "team_count")), Wide(Active))};
 }
 
-SmallVector<unsigned, 3> chooseDepths(const LoopBody &Body, unsigned Width) {
+SmallVector<unsigned, 3> chooseDepths(const LoopBody &Body, unsigned Width,
+                                      Level Sharing) {
+  // A row's loads are in flight for only a part of its time.
+  const unsigned Wanted =
+      WantedBytesInFlight * (Sharing == Level::Lanes ? 3 : 2) / 2;
   unsigned Depth = Body.InStep.empty() ? ArithmeticDepth : 1;
   if (Body.BytesLoadedInStep != 0)
     Depth = bit_floor(
-        std::clamp(std::min(WantedBytesInFlight / Body.FreshBytes,
+        std::clamp(std::min(Wanted / Body.FreshBytes,
                             MaxBytesInFlight / Body.BytesLoadedInStep) /
                        Width,
                    1U, MaxDepth));
@@ -98,7 +102,7 @@ void addTiles(Kernel &K, const WorkLoop &Work, Share Mine, bool MayWiden) {
   if (Work.level() == Level::Finish)
     Depths = {FinishDepth};
   else if (Body.CanInterleave && K.Observer.empty())
-    Depths = chooseDepths(Body, Width);
+    Depths = chooseDepths(Body, Width, Work.level());
   fixOrder(*L->getLoopLatch()->getTerminator());
 
   if (Work.level() == Level::Grid || Work.level() == Level::Teams) {

@@ -25,10 +25,17 @@ XTEAM_DEVICE place group(uint32_t Width) {
                                  : place{team().rank & (Width - 1), Width};
 }
 
-/// For a group that is not the whole team.
-XTEAM_DEVICE lane_group lanesOfGroup(uint32_t Width) {
+/// Calls `Collective` with the lanes of a group that is not the whole team.
+template <class Function>
+XTEAM_DEVICE void withLanes(uint32_t Width, Function Collective) {
   const uint32_t Lane = team().rank % lane_count();
-  return {first_lanes(Width) << (Lane & -Width), Lane, Width};
+  const lane_mask Wave = first_lanes(lane_count());
+  // Groups that arrive together can go as one wave, with a constant mask.
+  // NVIDIA checks any other mask lane by lane.
+  if (__gpu_lane_mask() == Wave)
+    Collective(lane_group{Wave, Lane, Width});
+  else
+    Collective(lane_group{first_lanes(Width) << (Lane & -Width), Lane, Width});
 }
 
 } // namespace xteam::fused

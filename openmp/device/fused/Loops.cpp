@@ -39,7 +39,9 @@ FUSED_ENTRY void __xteam_group_sync(uint32_t Width) {
   if (Width == abi::WholeTeam)
     sync_team();
   else
-    sync_lanes(lanesOfGroup(Width).mask);
+    withLanes(Width, [](lane_group Lanes) __attribute__((always_inline)) {
+      sync_lanes(Lanes.mask);
+    });
 }
 
 /// Whether iterations must be independent. With a launch that leaves one

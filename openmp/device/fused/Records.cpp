@@ -56,10 +56,11 @@ FUSED_ENTRY uint32_t __xteam_reduce_group(word *Value, word *Other,
     if (ToAll)
       broadcast_words(Value, Words, team());
   } else {
-    const lane_group Lanes = lanesOfGroup(Width);
-    reduce_lanes(Mine, Lanes, Width);
-    if (ToAll)
-      shuffle_words(Value, Value, Words, Lanes.mask, Lanes.lane & -Width);
+    withLanes(Width, [&](lane_group Lanes) __attribute__((always_inline)) {
+      reduce_lanes(Mine, Lanes, Width);
+      if (ToAll)
+        shuffle_words(Value, Value, Words, Lanes.mask, Lanes.lane & -Width);
+    });
   }
   return ToAll || group(Width).rank == 0;
 }
