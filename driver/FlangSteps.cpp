@@ -45,6 +45,9 @@ static Expected<int> runFrontEnd(std::vector<std::string> Command) {
     append_values(Command, "-target-feature", "+wavefrontsize64");
   if (IsAmd || IsNvidia) {
     Command.emplace_back("-flto=full");
+    // At -O0, array operations call a runtime that no GPU has.
+    std::erase(Command, "-O0");
+    Command.insert(Command.begin() + 2, "-O1");
     // Otherwise complex division calls a library that no GPU has.
     if (!is_contained(Command, "-complex-range=basic"))
       Command.emplace_back("-complex-range=improved");
