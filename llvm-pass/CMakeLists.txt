@@ -12,6 +12,7 @@ add_library(XteamPass MODULE
   reduce/Reduce.cpp
   reduce/recognise/Body.cpp
   reduce/recognise/ClangLoops.cpp
+  reduce/recognise/Descriptors.cpp
   reduce/recognise/FlangLoops.cpp
   reduce/recognise/Recognise.cpp
   reduce/recognise/Reductions.cpp

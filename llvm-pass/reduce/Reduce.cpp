@@ -73,6 +73,7 @@ Error rewrite(Kernel &K) {
     return Found.takeError();
   if (Error Refusal = guardSideEffects(K, *Found))
     return Refusal;
+  replaceDivisions(K.F);
   simplify(K.F);
   unrollLoopsWithinBodies(K.F);
   detachLogicalUpdates(K);
@@ -89,7 +90,6 @@ Error rewrite(Kernel &K) {
     return Refusal;
 
   hoistInvariants(K.F);
-  replaceDivisions(K.F);
   scheduleLoops(K);
   carryInputs(K);
   simplify(K.F);

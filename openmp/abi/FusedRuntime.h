@@ -11,6 +11,13 @@ namespace xteam::abi {
 /// is a power of two that fits a wave and divides the team size, or this.
 inline constexpr uint32_t WholeTeam = 0;
 
+enum class Division : uint32_t {
+  Unsigned,
+  Signed,
+  /// The dividend is below 2^32 - 1 and the divisor is positive.
+  Narrow,
+};
+
 /// Every integer operator but the product becomes one of these, with the
 /// identity zero, once its values are XORed with its own identity.
 enum class BinOperation : uint32_t { Add, Or, Xor, UnsignedMax };

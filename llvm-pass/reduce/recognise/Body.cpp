@@ -66,6 +66,37 @@ static bool carriesState(Function &F, const WorkLoop &Work, const LoopInfo &LI,
   });
 }
 
+/// For a variable whose address goes to a call or into memory.
+static bool isPassedIntoLoop(const Value &Pointer, ArrayRef<WorkLoop> Loops,
+                             const LoopInfo &LI) {
+  return any_of(Pointer.users(), [&](const User *U) {
+    const auto *I = cast<Instruction>(U);
+    if (isa<GetElementPtrInst, CastInst>(I))
+      return isPassedIntoLoop(*I, Loops, LI);
+    return (isa<StoreInst>(I) && I->getOperand(0) == &Pointer) ||
+           any_of(Loops, [&](const WorkLoop &L) { return L.contains(I, LI); });
+  });
+}
+
+/// Whether all threads update their team's item, which has no team step.
+static bool sharesTeamItem(const Kernel &K, ArrayRef<WorkLoop> Loops,
+                           const LoopInfo &LI) {
+  auto IsInLoop = [&](const Access &A) {
+    return A.Writes && any_of(Loops, [&](const WorkLoop &L) {
+             return L.contains(A.User, LI);
+           });
+  };
+  for (const Reduction &R : findReductions(K.F)) {
+    for (unsigned I = 0; R.scope() == Scope::Teams && I < R.numItems(); ++I) {
+      const auto Accesses = accessesOf(R.item(I));
+      if (!Accesses ? isPassedIntoLoop(*R.item(I), Loops, LI)
+                    : any_of(*Accesses, IsInLoop))
+        return true;
+    }
+  }
+  return false;
+}
+
 static Kernel::Extra extraEffectOf(const Instruction &I, CallKind Kind,
                                    const Directives &Found,
                                    const MemoryReach &Memory,
@@ -107,6 +138,9 @@ Error checkBody(Kernel &K, const Directives &Found) {
                 });
   }
 
+  if (K.Plan.Shape == abi::LoopShape::Grid && sharesTeamItem(K, Loops, LI))
+    return refuse("its threads update an item of the teams reduction together; "
+                  "add a 'reduction' clause to the loop");
   if (K.Plan.Shape == abi::LoopShape::Rows &&
       any_of(Found.Regions, [](const Region &R) { return R.ThreadLimit; }))
     return refuse("an inner parallel region has a 'num_threads' or 'if' "

@@ -43,9 +43,8 @@ struct Start {
 struct IndexLoop {
   Value *Index;
   BasicBlock *Preheader, *Header;
-  /// It steps by the runtime's stride, not by one.
-  bool Strides;
-  SmallVector<CallInst *> Regions;
+  /// For a combined `distribute`, the region that it hands each chunk to.
+  CallInst *ChunkRegion;
 };
 
 Error unfamiliar() {
@@ -93,10 +92,25 @@ Error runOnce(Loop &L) {
   return Error::success();
 }
 
+/// The one region in `L`, if `L` passes it the lower bound as a captured value.
+CallInst *findChunkRegion(const Start &S, const Loop &L) {
+  SmallVector<CallInst *> Regions =
+      callsTo(*S.Call->getFunction(), "__kmpc_parallel_60");
+  erase_if(Regions, [&](CallInst *Open) { return !L.contains(Open); });
+  if (Regions.size() != 1 || !L.isInnermost())
+    return nullptr;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (Value *Passed = nullptr;
+          match(&I, m_IntToPtr(m_ZExtOrSExtOrSelf(m_Value(Passed)))) &&
+          isLoadOf(Passed, S.Lower))
+        return Regions.front();
+  return nullptr;
+}
+
 /// Finds the loops of `S` (two with `simd if`) and makes their chunk loops run
-/// once. With `StridesAreChunks`, a loop that strides is a chunk loop too.
-Expected<SmallVector<IndexLoop>> takeWholeRange(const Start &S,
-                                                bool StridesAreChunks) {
+/// once.
+Expected<SmallVector<IndexLoop>> takeWholeRange(const Start &S) {
   Function &F = *S.Call->getFunction();
   const DominatorTree DT(F);
   const LoopInfo LI(DT);
@@ -108,9 +122,9 @@ Expected<SmallVector<IndexLoop>> takeWholeRange(const Start &S,
   SmallVector<IndexLoop> Loops;
   SmallSetVector<Loop *, 2> ChunkLoops;
   for (Instruction &I : instructions(F)) {
-    Value *Old = nullptr, *Step = nullptr;
-    if (!match(&I, m_Store(m_Add(m_Value(Old), m_Value(Step)),
-                           m_Specific(Index))) ||
+    Value *Old = nullptr;
+    if (!match(&I,
+               m_Store(m_Add(m_Value(Old), m_Value()), m_Specific(Index))) ||
         !isLoadOf(Old, Index) || !DT.dominates(S.Call, &I))
       continue;
     Loop *L = LI.getLoopFor(I.getParent());
@@ -119,11 +133,9 @@ Expected<SmallVector<IndexLoop>> takeWholeRange(const Start &S,
     const auto *Test = dyn_cast<BranchInst>(L->getHeader()->getTerminator());
     if (!Test || !Test->isConditional() || Test->getSuccessor(1) != exitOf(*L))
       return unfamiliar();
-    IndexLoop &Found = Loops.emplace_back(
-        IndexLoop{Index, L->getLoopPredecessor(), L->getHeader(),
-                  !match(Step, m_One()), callsTo(F, "__kmpc_parallel_60")});
-    erase_if(Found.Regions, [&](CallInst *Open) { return !L->contains(Open); });
-    if (Found.Strides && StridesAreChunks)
+    Loops.push_back({Index, L->getLoopPredecessor(), L->getHeader(),
+                     findChunkRegion(S, *L)});
+    if (Loops.back().ChunkRegion)
       ChunkLoops.insert(L);
     else if (L->getParentLoop() != Around)
       ChunkLoops.insert(L->getParentLoop());
@@ -205,20 +217,18 @@ Expected<CombinedRegions> markDistributeLoops(Function &F, Directives &Found) {
   CombinedRegions Combined;
   for (CallInst *Call : callsTo(F, "__kmpc_distribute_static_init")) {
     const Start S = staticStart(Call);
-    auto Loops = takeWholeRange(S, /*StridesAreChunks=*/true);
+    auto Loops = takeWholeRange(S);
     if (!Loops)
       return Loops.takeError();
     const bool IsChunked = S.schedule() == Schedule::OrderedDistributeChunked;
     for (const IndexLoop &L : *Loops) {
-      const bool IsDefault = L.Strides && IsChunked && isTeamSize(S.Chunk);
-      Found.HasOwnSchedule |= L.Strides && !IsDefault;
+      const bool IsDefault = IsChunked && isTeamSize(S.Chunk);
+      Found.HasOwnSchedule |= L.ChunkRegion && !IsDefault;
       Found.HasChunks |= IsChunked && !IsDefault && !match(S.Chunk, m_One());
-      if (!L.Strides)
-        mark(S, L, Level::Teams, nullptr, S.IsLast);
-      else if (L.Regions.size() == 1)
-        Combined[L.Regions.front()] = S.IsLast;
+      if (L.ChunkRegion)
+        Combined[L.ChunkRegion] = S.IsLast;
       else
-        return unfamiliar();
+        mark(S, L, Level::Teams, nullptr, S.IsLast);
     }
     Call->eraseFromParent();
   }
@@ -250,7 +260,7 @@ Error markForLoops(Function &F, const Region &Within, Value *TeamIsLast,
   for (const Start &S : Starts) {
     if (Error Refusal = noteForSchedule(S, Found))
       return Refusal;
-    auto Loops = takeWholeRange(S, /*StridesAreChunks=*/false);
+    auto Loops = takeWholeRange(S);
     if (!Loops)
       return Loops.takeError();
     for (const IndexLoop &L : *Loops)

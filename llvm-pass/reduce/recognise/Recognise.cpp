@@ -180,6 +180,10 @@ Expected<Directives> recognise(Kernel &K) {
   if (Error Refusal = findShape(K.F, Found).moveInto(K.Plan.Shape))
     return Refusal;
   const bool WasSpmd = readField(K.Environment, ModeField) & SpmdModeBit;
+  // Only generic mode shows which variables a team shares.
+  if (WasSpmd && K.Plan.Shape == abi::LoopShape::Rows)
+    return refuse("it has a parallel region in a 'loop' construct; use 'teams "
+                  "distribute'");
   K.Replicates = K.Plan.Shape == abi::LoopShape::Rows ||
                  (K.Plan.Shape == abi::LoopShape::Grid && !WasSpmd);
   removeTeamProtocol(K);
@@ -187,7 +191,8 @@ Expected<Directives> recognise(Kernel &K) {
   promoteVariables(K.F);
   if (Error Refusal = markReductions(K.F, Found))
     return Refusal;
-  promoteVariables(K.F);
+  if (Error Refusal = unwrapDescriptors(K.F))
+    return Refusal;
   removeUnusedQueries(K.F);
   if (Error Refusal = privatiseVariables(K, Found))
     return Refusal;

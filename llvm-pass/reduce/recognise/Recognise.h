@@ -68,6 +68,9 @@ llvm::Error markCallbackLoops(llvm::Function &F, Directives &Found);
 /// Marks both compilers' reduction calls.
 llvm::Error markReductions(llvm::Function &F, Directives &Found);
 
+/// Flang passes an array item as a descriptor. This makes the data the item.
+llvm::Error unwrapDescriptors(llvm::Function &F);
+
 /// Finds out what the body can observe, and refuses if that pins it to the
 /// threads that clang gave it.
 llvm::Error checkBody(Kernel &K, const Directives &Found);

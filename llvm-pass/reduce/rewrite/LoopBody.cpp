@@ -12,12 +12,12 @@ namespace xteam {
 static unsigned costOf(const Instruction &I) {
   constexpr unsigned CallCost = 40, DivisionCost = 10;
   const StringRef Name = calleeName(I);
-  if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv ||
-      Name == "__xteam_divide")
+  if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv)
     return DivisionCost;
   if (!isa<CallInst>(I) || isa<IntrinsicInst>(I) || isMarker(I) ||
-      Name == "__xteam_bin_update" || Name.contains("_fabs") ||
-      Name.contains("_fmin") || Name.contains("_fmax"))
+      Name == "__xteam_bin_update" || Name == "__xteam_divide" ||
+      Name.contains("_fabs") || Name.contains("_fmin") ||
+      Name.contains("_fmax"))
     return !isa<CastInst, GetElementPtrInst, BranchInst>(I);
   return CallCost;
 }

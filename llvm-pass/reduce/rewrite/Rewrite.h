@@ -12,6 +12,9 @@ namespace xteam {
 /// effects.
 llvm::Error guardSideEffects(Kernel &K, const Directives &Found);
 
+/// Replaces the divisions of a loop's index, as `collapse` makes them.
+void replaceDivisions(llvm::Function &F);
+
 /// Lets each iteration of a lone `&&` or `||` reduction start from the
 /// identity, so that its loads need not wait for the iteration before.
 void detachLogicalUpdates(Kernel &K);
@@ -25,9 +28,6 @@ void indexSmallArraysStatically(llvm::Function &F);
 /// Finds the arguments that hold only results, and lets their old values come
 /// with the launch.
 void carryResults(Kernel &K);
-
-/// Replaces 64-bit divisions by a loop invariant, as `collapse` makes them.
-void replaceDivisions(llvm::Function &F);
 
 /// Gives each thread its iterations and removes the loop markers.
 void scheduleLoops(Kernel &K);

@@ -4,7 +4,9 @@
 
 #include "Tiles.h"
 
+#include "FusedRuntime.h"
 #include "Vectors.h"
+#include "reduce/support/Calls.h"
 #include "reduce/support/Kernel.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -60,6 +62,24 @@ public:
       Streams.push_back({S, Start, VectorSize});
     }
     return AreLinear;
+  }
+
+  /// Returns whether the index and its divisors suit a division in 32 bits.
+  Value *canDivideNarrowly() {
+    Value *Fits = B.getTrue();
+    for (BasicBlock *Block : Body.Blocks) {
+      for (Instruction &I : *Block) {
+        // In a row's loop, what is divided may be the number of the row.
+        if (calleeName(I) != "__xteam_divide" || Work.level() == Level::Lanes)
+          continue;
+        Value *Reciprocal = invariant(I.getOperand(2));
+        Divisions.push_back(cast<CallInst>(&I));
+        Fits = B.CreateAnd(
+            {Fits, B.CreateIsNotNull(Reciprocal),
+             B.CreateICmpULT(Work.tripCount(), B.getInt64(UINT32_MAX))});
+      }
+    }
+    return Fits;
   }
 
   /// Null without streams.
@@ -160,6 +180,11 @@ private:
     Replace(Work.Next, Index);
     for (Instruction *I : Body.Invariant)
       Replace(I, invariant(I));
+    for (CallInst *Division : Divisions)
+      if (!Body.Invariant.contains(Division))
+        cast<CallInst>(Map[Division])
+            ->setArgOperand(
+                3, B.getInt32(static_cast<uint32_t>(abi::Division::Narrow)));
     remapInstructionsInBlocks(Blocks, Map);
 
     BasicBlock *Entry = Blocks.front();
@@ -251,6 +276,7 @@ private:
   unsigned Width;
   DenseMap<Value *, Value *> Hoisted;
   SmallVector<PlacedStream> Streams;
+  SmallVector<CallInst *> Divisions;
   /// Of the tile being emitted: its runs, and a copy for each iteration.
   SmallVector<Value *> Runs;
   std::deque<ValueToValueMapTy> Copies;
@@ -282,7 +308,8 @@ void emitTiles(IRBuilderBase &B, const WorkLoop &Work, const LoopBody &Body,
   Instruction *After = enterIf(B, B.CreateAnd(Allowed, IsLong));
   TileEmitter Emitter(B, Work, Body, Mine, Width);
   Emitter.hoistInvariants();
-  enterIf(B, Emitter.placeStreams());
+  Value *AreLinear = Emitter.placeStreams();
+  enterIf(B, B.CreateAnd(AreLinear, Emitter.canDivideNarrowly()));
   Value *First = B.CreateLoad(B.getInt64Ty(), Mine.Cursor);
   Value *WholeRuns = B.CreateUDiv(Work.tripCount(), B.getInt64(Width));
   auto EmitLoops = [&](bool IsAligned) {

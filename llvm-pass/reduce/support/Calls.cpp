@@ -124,11 +124,22 @@ static bool canInline(CallBase &Call) {
          isInlineViable(*Callee).isSuccess();
 }
 
+/// Flang leaves some where they are used, and there they never become
+/// registers.
+static void moveAllocasToEntry(Function &F) {
+  for (BasicBlock &Block : drop_begin(F))
+    for (Instruction &I : make_early_inc_range(Block))
+      if (auto *Slot = dyn_cast<AllocaInst>(&I);
+          Slot && !Slot->isArrayAllocation())
+        Slot->moveBefore(F.getEntryBlock().begin());
+}
+
 void inlineCallees(Function &F) {
   SmallVector<std::pair<CallBase *, unsigned>> Pending;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I))
       Pending.emplace_back(Call, 0);
+  moveAllocasToEntry(F);
   unsigned Size = F.getInstructionCount();
   for (size_t Index = 0; Index < Pending.size(); ++Index) {
     auto [Call, Depth] = Pending[Index];
@@ -136,6 +147,7 @@ void inlineCallees(Function &F) {
         !canInline(*Call))
       continue;
     Size += Call->getCalledFunction()->getInstructionCount();
+    moveAllocasToEntry(*Call->getCalledFunction());
     InlineFunctionInfo Info;
     if (InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
                        /*InsertLifetime=*/false)

@@ -95,7 +95,7 @@ void simplify(Function &F) {
 }
 
 void hoistInvariants(Function &F) {
-  Optimiser().run(F, "loop-mssa(licm),instsimplify,loop-simplify");
+  Optimiser().run(F, "early-cse,loop-mssa(licm),instsimplify,loop-simplify");
 }
 
 static bool isShort(const Loop &L, ScalarEvolution &SE) {

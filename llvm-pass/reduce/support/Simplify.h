@@ -18,7 +18,8 @@ void promoteVariables(llvm::Function &F);
 
 void simplify(llvm::Function &F);
 
-/// Moves what it can out of loops, and gives each a preheader and one latch.
+/// Merges equal values and moves what it can out of loops, and gives each a
+/// preheader and one latch.
 void hoistInvariants(llvm::Function &F);
 
 /// Fully unrolls the short loops with a constant trip count that `Wanted`

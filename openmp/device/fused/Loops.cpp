@@ -86,11 +86,17 @@ FUSED_ENTRY uint64_t __xteam_reciprocal(int64_t Divisor) {
 }
 
 FUSED_ENTRY uint64_t __xteam_divide(uint64_t Dividend, uint64_t Divisor,
-                                    uint64_t Reciprocal, uint32_t IsSigned) {
+                                    uint64_t Reciprocal, abi::Division Kind) {
+  if (Kind == abi::Division::Narrow) {
+    const uint64_t Above = static_cast<uint32_t>(Dividend) + 1;
+    return (Above * (Reciprocal >> 32) +
+            (Above * (Reciprocal & UINT32_MAX) >> 32)) >>
+           32;
+  }
   // Exact while (Dividend + 1) * Divisor fits in 64 bits.
   if (Dividend < Reciprocal) [[likely]]
     return static_cast<unsigned __int128>(Dividend + 1) * Reciprocal >> 64;
-  return IsSigned
+  return Kind == abi::Division::Signed
              ? static_cast<int64_t>(Dividend) / static_cast<int64_t>(Divisor)
              : Dividend / Divisor;
 }
