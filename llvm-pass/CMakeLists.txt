@@ -44,6 +44,7 @@ add_library(XteamPass MODULE
   repair/ReductionHelpers.cpp
   repair/Repair.cpp
   repair/SerialTeams.cpp
+  repair/StrayTemporaries.cpp
 )
 target_include_directories(XteamPass PRIVATE .)
 target_link_libraries(XteamPass PRIVATE XteamLLVM XteamAbi)

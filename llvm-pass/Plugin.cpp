@@ -9,6 +9,7 @@
 #include "flang/Passes.h"
 #include "reduce/Reduce.h"
 #include "repair/Repair.h"
+#include "repair/StrayTemporaries.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -90,6 +91,7 @@ static void registerReduce(PassBuilder &Builder) {
       });
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(xteam::StrayTemporariesPass());
         if (Plain)
           return;
         Passes.addPass(xteam::ReducePass());
