@@ -42,7 +42,9 @@ struct Optimiser {
 } // namespace
 
 void promoteVariables(Function &F) {
-  Optimiser().run(F, "sroa<preserve-cfg>,instsimplify,sroa<preserve-cfg>,dce");
+  // Each round uncovers the variables that the last one's pointed to.
+  for (int Round = 0; Round < 3; ++Round)
+    Optimiser().run(F, "sroa<preserve-cfg>,instsimplify,dce");
 }
 
 /// `a = test ? b : c` on structs copies from a chosen pointer, which keeps all
