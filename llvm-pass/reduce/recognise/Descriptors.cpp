@@ -78,6 +78,8 @@ Error unwrapDescriptors(Function &F) {
       Unwrapped.emplace_back(R, Shapes);
   }
   promoteVariables(F);
+  if (!Unwrapped.empty())
+    foldValues(F);
   for (const auto &[R, Shapes] : Unwrapped) {
     if (any_of(Shapes, [](CallInst *Shape) {
           return Shape && !all_of(Shape->args(), IsaPred<Constant>);

@@ -87,6 +87,8 @@ static Expected<Region> callRegionDirectly(CallInst &Open, bool IsCombined) {
 }
 
 static Error markLoopsAndRegions(Function &F, Directives &Found) {
+  if (Error Refusal = markCallbackLoops(F, Level::Teams, Found))
+    return Refusal;
   Expected<CombinedRegions> Combined = markDistributeLoops(F, Found);
   if (!Combined)
     return Combined.takeError();
@@ -102,7 +104,9 @@ static Error markLoopsAndRegions(Function &F, Directives &Found) {
   for (auto [Within, IsLast] : zip(Found.Regions, TeamIsLast))
     if (Error Refusal = markForLoops(F, Within, IsLast, Found))
       return Refusal;
-  return markCallbackLoops(F, Found);
+  if (Error Refusal = markCallbackLoops(F, Level::Grid, Found))
+    return Refusal;
+  return markCallbackLoops(F, Level::Lanes, Found);
 }
 
 static Expected<abi::LoopShape> findShape(Function &F,
@@ -173,19 +177,18 @@ static void removeUnusedQueries(Function &F) {
 
 Expected<Directives> recognise(Kernel &K) {
   Directives Found;
+  Found.ShowsSharing = !(readField(K.Environment, ModeField) & SpmdModeBit);
   inlineCallees(K.F);
   removeUnreachableBlocks(K.F);
   if (Error Refusal = markLoopsAndRegions(K.F, Found))
     return Refusal;
   if (Error Refusal = findShape(K.F, Found).moveInto(K.Plan.Shape))
     return Refusal;
-  const bool WasSpmd = readField(K.Environment, ModeField) & SpmdModeBit;
-  // Only generic mode shows which variables a team shares.
-  if (WasSpmd && K.Plan.Shape == abi::LoopShape::Rows)
+  if (!Found.ShowsSharing && K.Plan.Shape == abi::LoopShape::Rows)
     return refuse("it has a parallel region in a 'loop' construct; use 'teams "
                   "distribute'");
   K.Replicates = K.Plan.Shape == abi::LoopShape::Rows ||
-                 (K.Plan.Shape == abi::LoopShape::Grid && !WasSpmd);
+                 (K.Plan.Shape == abi::LoopShape::Grid && Found.ShowsSharing);
   removeTeamProtocol(K);
   removeScopes(K.F);
   promoteVariables(K.F);

@@ -35,6 +35,8 @@ struct Directives {
   llvm::SmallVector<Region> Regions;
   /// The blocks where a reduction's result joins the original variable.
   llvm::SmallVector<BlockRange> ParallelMerges, TeamsMerges;
+  /// The variables of a team are calls of __kmpc_alloc_shared.
+  bool ShowsSharing = false;
   /// A schedule keeps runs of iterations together.
   bool HasChunks = false;
   /// A schedule differs from the default, which only a query can tell.
@@ -62,8 +64,9 @@ llvm::Expected<CombinedRegions> markDistributeLoops(llvm::Function &F,
 llvm::Error markForLoops(llvm::Function &F, const Region &Within,
                          llvm::Value *TeamIsLast, Directives &Found);
 
-/// Marks the loops that flang leaves to the runtime.
-llvm::Error markCallbackLoops(llvm::Function &F, Directives &Found);
+/// Marks the loops of one level that flang leaves to the runtime.
+llvm::Error markCallbackLoops(llvm::Function &F, Level Sharing,
+                              Directives &Found);
 
 /// Marks both compilers' reduction calls.
 llvm::Error markReductions(llvm::Function &F, Directives &Found);

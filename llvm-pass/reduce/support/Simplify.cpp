@@ -42,9 +42,11 @@ struct Optimiser {
 } // namespace
 
 void promoteVariables(Function &F) {
-  // Each round uncovers the variables that the last one's pointed to.
-  for (int Round = 0; Round < 3; ++Round)
-    Optimiser().run(F, "sroa<preserve-cfg>,instsimplify,dce");
+  Optimiser().run(F, "sroa<preserve-cfg>,instsimplify,sroa<preserve-cfg>,dce");
+}
+
+void foldValues(Function &F) {
+  Optimiser().run(F, "instcombine<no-verify-fixpoint>");
 }
 
 /// `a = test ? b : c` on structs copies from a chosen pointer, which keeps all

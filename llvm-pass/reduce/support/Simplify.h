@@ -16,6 +16,9 @@ namespace xteam {
 /// Puts variables in registers and leaves the blocks as they are.
 void promoteVariables(llvm::Function &F);
 
+/// Also leaves the blocks as they are.
+void foldValues(llvm::Function &F);
+
 void simplify(llvm::Function &F);
 
 /// Merges equal values and moves what it can out of loops, and gives each a
