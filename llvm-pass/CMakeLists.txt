@@ -39,12 +39,14 @@ add_library(XteamPass MODULE
   reduce/support/Memory.cpp
   reduce/support/Simplify.cpp
   repair/Captures.cpp
+  repair/Copyprivate.cpp
   repair/Lastprivate.cpp
   repair/LockedRegions.cpp
   repair/ReductionHelpers.cpp
   repair/Repair.cpp
   repair/SerialTeams.cpp
   repair/StrayTemporaries.cpp
+  repair/SimdHints.cpp
 )
 target_include_directories(XteamPass PRIVATE .)
 target_link_libraries(XteamPass PRIVATE XteamLLVM XteamAbi)

@@ -70,10 +70,9 @@ PreservedAnalyses InlineOpenMPPass::run(Module &M,
                                         ModuleAnalysisManager &Analyses) {
   if (none_of(M, isInlined))
     return PreservedAnalyses::all();
-  GlobalDCEPass().run(M, Analyses);
-  Analyses.invalidate(M, PreservedAnalyses::none());
   if (Optimizing && hasGenericKernel(M))
     optimizeGenericKernels(M, Analyses);
+  GlobalDCEPass().run(M, Analyses);
   for (Function &F : M)
     while (inlineOneLevel(F))
       ;

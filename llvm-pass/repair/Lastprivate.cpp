@@ -25,6 +25,14 @@ static SmallVector<LoadInst *> flagLoads(Function &F, StringRef Prefix,
   return Loads;
 }
 
+/// With debug information, a region only passes its arguments on to its code.
+static Function &codeOf(Function &Region) {
+  for (Instruction &I : instructions(Region))
+    if (calleeName(I).contains("_debug__"))
+      return *cast<CallInst>(I).getCalledFunction();
+  return Region;
+}
+
 static bool isGuarded(LoadInst *Flag) {
   return calleeName(*Flag->getNextNode()).starts_with(RuntimePrefix);
 }
@@ -49,8 +57,8 @@ bool xteam::repair::guardLastprivateCopies(Module &M) {
     const SmallVector<LoadInst *> OfTeam =
         flagLoads(*Parallel->getFunction(), "__kmpc_distribute_static_init", 3);
     SmallVector<LoadInst *> OfThread =
-        flagLoads(*Region, "__kmpc_for_static_init", 3);
-    OfThread.append(flagLoads(*Region, "__kmpc_dispatch_next", 2));
+        flagLoads(codeOf(*Region), "__kmpc_for_static_init", 3);
+    OfThread.append(flagLoads(codeOf(*Region), "__kmpc_dispatch_next", 2));
     if (OfTeam.empty() || OfThread.empty())
       continue;
 

@@ -44,13 +44,16 @@ BasicBlock *repair::addFunctionLike(Function &Model, FunctionType *Type,
 
 PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
   const Triple &Target = M.getTargetTriple();
-  if (!Target.isNVPTX() && !Target.isAMDGCN())
+  if ((!Target.isNVPTX() && !Target.isAMDGCN()) ||
+      !M.getModuleFlag("openmp-device"))
     return PreservedAnalyses::all();
   bool Changed = repair::replaceReductionHelpers(M);
   Changed |= repair::guardLastprivateCopies(M);
   Changed |= repair::passLongCaptureLists(M);
   Changed |= repair::keepTeamsSerial(M);
   Changed |= repair::renameCriticalLocks(M);
+  Changed |= repair::dropSimdHints(M);
+  Changed |= repair::shareCopyprivateVariables(M);
   if (Target.isAMDGCN())
     Changed |= repair::serializeLockedRegions(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

@@ -22,6 +22,8 @@ bool guardLastprivateCopies(llvm::Module &M);
 bool passLongCaptureLists(llvm::Module &M);
 bool keepTeamsSerial(llvm::Module &M);
 bool renameCriticalLocks(llvm::Module &M);
+bool dropSimdHints(llvm::Module &M);
+bool shareCopyprivateVariables(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 
 /// Positions of the arguments of __kmpc_parallel_60.

@@ -34,7 +34,7 @@ set(flags -std=c++20 -O2 -flto -nogpulib -nostdlibinc -fno-exceptions -fno-rtti
   "-I${CMAKE_CURRENT_SOURCE_DIR}/../include")
 
 # Loops stay as written until the device link, which knows their trip counts.
-set(passes "always-inline,function(sroa,early-cse,simplifycfg),globaldce")
+set(passes "always-inline,cgscc(inline,function(sroa,early-cse,simplifycfg)),globaldce")
 
 function(add_device_runtime triple)
   set(members)

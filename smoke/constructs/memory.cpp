@@ -55,6 +55,17 @@ static void allocators() {
     delete[] from_cpp;
     free(from_c);
     omp_free(grown);
+
+    omp_alloctrait_t traits[] = {{omp_atk_alignment, 128},
+                                 {omp_atk_pinned, omp_atv_true}};
+    const omp_allocator_handle_t made =
+        omp_init_allocator(omp_default_mem_space, 1, traits);
+    void *aligned = omp_alloc(3, made);
+    wrong += !aligned || reinterpret_cast<uintptr_t>(aligned) % 128 != 0;
+    omp_free(aligned, made);
+    omp_destroy_allocator(made);
+    wrong += omp_init_allocator(omp_default_mem_space, 2, traits) !=
+             omp_null_allocator;
     wrong += omp_alloc(size_t(1) << 40) != nullptr;
   }
   CHECK_EQUAL(wrong, 0);

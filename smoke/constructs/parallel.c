@@ -61,12 +61,17 @@ static void sizes(int size) {
 }
 
 static void one_thread_constructs(void) {
-  int single = 0, masked = -1, master = -1, sections[3] = {0};
+  int single = 0, heard = 0, masked = -1, master = -1, sections[3] = {0};
 #pragma omp target parallel num_threads(40)                                    \
-    map(single, masked, master, sections)
+    map(single, heard, masked, master, sections)
   {
 #pragma omp single
     ++single;
+    int told[2] = {0, 0};
+#pragma omp single copyprivate(told)
+    told[1] = 5;
+#pragma omp atomic
+    heard += told[1];
 #pragma omp masked filter(33)
     masked = omp_get_thread_num();
 #pragma omp master
@@ -85,7 +90,7 @@ static void one_thread_constructs(void) {
     }
 #pragma omp flush
   }
-  CHECK(single == 1 && masked == 33 && master == 0);
+  CHECK(single == 1 && heard == 200 && masked == 33 && master == 0);
   CHECK(sections[0] == 1 && sections[1] == 1 && sections[2] == 1);
 }
 
@@ -93,8 +98,9 @@ static void one_thread_constructs(void) {
   X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
 #define SEVENTY_TWO(X)                                                         \
   EIGHT(X, 1)                                                                  \
-  EIGHT(X, 2) EIGHT(X, 3) EIGHT(X, 4) EIGHT(X, 5) EIGHT(X, 6) EIGHT(X, 7)      \
-      EIGHT(X, 8) EIGHT(X, 9)
+  EIGHT(X, 2)                                                                  \
+  EIGHT(X, 3)                                                                  \
+  EIGHT(X, 4) EIGHT(X, 5) EIGHT(X, 6) EIGHT(X, 7) EIGHT(X, 8) EIGHT(X, 9)
 #define DECLARE(n) int v##n = n + seed;
 #define ADD(n) +v##n
 

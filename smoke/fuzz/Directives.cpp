@@ -105,6 +105,11 @@ Construct makeConstruct(Random &R, const LoopNest &Nest) {
         loops(text("target teams ", Shared, Target, C.Teams), Nest, 0, Depth);
   } else if (Form < 9) {
     Made.Before = Teams() + loops(Shared, Nest, 0, Depth);
+  } else if (Form == 9 && !CallsOpenMP && R.oneIn(2)) {
+    Made.Before =
+        pragma("target" + Target) +
+        loops(text("teams loop", C.Teams, Reductions), Nest, 0, Depth);
+    Made.MaxIterations = 1500;
   } else if (Form == 9 && !CallsOpenMP) {
     Made.Before = loops(text("target teams loop", Target, C.Teams, Reductions),
                         Nest, 0, Depth);

@@ -160,7 +160,7 @@ Item makeRecord(Random &R, const std::string &Name) {
     return Make(R.pick({"Bytes3", "Shorts5", "Floats4", "Doubles9"}),
                 "{{1, 2}}", "add",
                 R.pick({text(".part[k % 3] += int(", Term, ");"),
-                        text(".add({{1, bytes[k], 3}});")}));
+                        ".add({{1, 2, 3}});"}));
   }
 }
 

@@ -55,7 +55,8 @@ static std::string printKernel(Random &R, unsigned long Number) {
   if (HasLast)
     Body = "last = k + ints[k];\n" + Body;
   replace(Around.Before, ReductionsMark, Reductions);
-  replace(Around.Before, LastprivateMark, HasLast ? "lastprivate(last)" : "");
+  replace(Around.Before, LastprivateMark,
+          HasLast ? "lastprivate(last) map(last)" : "");
   replace(Around.Before, MapsMark, IsSplit || R.oneIn(3) ? Maps : "");
   if (IsResident) {
     Around.Before =

@@ -17,15 +17,55 @@ struct Header {
 
 Header &headerOf(void *Memory) { return static_cast<Header *>(Memory)[-1]; }
 
-/// The values of omp_allocator_handle_t are as wide as a pointer.
+/// An omp_allocator_handle_t. The predefined ones are small numbers; one that
+/// the program made is its alignment, shifted clear of those.
 using Allocator = void *;
+constexpr int AlignmentShift = 8;
+
+size_t alignmentOf(Allocator Handle) {
+  return reinterpret_cast<uintptr_t>(Handle) >> AlignmentShift;
+}
+
+/// An omp_alloctrait_t.
+struct Trait {
+  uint32_t Key;
+  uintptr_t Value;
+};
+
+enum TraitKey {
+  SyncHint = 1,
+  AlignmentKey,
+  Access,
+  Fallback = 5,
+  Partition = 8
+};
+constexpr uintptr_t DefaultValue = -1, DefaultMemoryFallback = 11,
+                    NullFallback = 12;
 
 } // namespace
 
 extern "C" {
 
-void *omp_aligned_alloc(size_t Alignment, size_t Bytes, Allocator) {
-  const size_t Padding = Alignment > HeapAlignment ? Alignment : HeapAlignment;
+/// Returns the null allocator for traits that the heap cannot honour.
+Allocator omp_init_allocator(void * /*Space*/, int Count, const Trait *Traits) {
+  uintptr_t Bytes = HeapAlignment;
+  for (int I = 0; I < Count; ++I) {
+    const auto [Key, Value] = Traits[I];
+    if (Value == DefaultValue || Key == SyncHint || Key == Access ||
+        Key == Partition ||
+        (Key == Fallback &&
+         (Value == DefaultMemoryFallback || Value == NullFallback)))
+      continue;
+    if (Key != AlignmentKey)
+      return nullptr;
+    Bytes = Value;
+  }
+  return reinterpret_cast<Allocator>(Bytes << AlignmentShift);
+}
+void omp_destroy_allocator(Allocator) {}
+
+void *omp_aligned_alloc(size_t Alignment, size_t Bytes, Allocator From) {
+  const size_t Padding = max(max(Alignment, alignmentOf(From)), HeapAlignment);
   size_t BlockBytes;
   if (!Bytes || __builtin_add_overflow(Bytes, Padding, &BlockBytes))
     return nullptr;
@@ -70,7 +110,13 @@ void *omp_realloc(void *Old, size_t Bytes, Allocator To, Allocator From) {
   return New;
 }
 
-// The `allocate` directive and clause.
+// The `allocate` directive, and the `allocate` and `uses_allocators` clauses.
+
+Allocator __kmpc_init_allocator(int32_t, void *Space, int32_t Count,
+                                const Trait *Traits) {
+  return omp_init_allocator(Space, Count, Traits);
+}
+void __kmpc_destroy_allocator(int32_t, Allocator) {}
 
 void *__kmpc_aligned_alloc(int32_t, size_t Alignment, size_t Bytes,
                            Allocator From) {

@@ -1,6 +1,6 @@
-// printf and assert. NVIDIA's driver prints for its kernels. For AMD, this
-// sends the text to the server that libomptarget runs for any image that has
-// the symbol
+// printf, assert and the `error` directive. NVIDIA's driver prints for its
+// kernels. For AMD, this sends the text to the server that libomptarget runs
+// for any image that has the symbol
 // __llvm_rpc_client.
 
 #include "support/Device.h"
@@ -83,8 +83,9 @@ static int printOnHost(const char *Format, const char *Arguments) {
   return Written;
 }
 
-/// `used` keeps its parameters as they are, so that the body can be replaced.
-extern "C" [[gnu::used, gnu::noinline]] int printf(const char *Format, ...) {
+/// The optimiser must leave its callers alone, so that the body can be
+/// replaced.
+extern "C" [[gnu::used, gnu::weak]] int printf(const char *Format, ...) {
   __builtin_va_list Arguments;
   __builtin_va_start(Arguments, Format);
   int Written = 0;
@@ -98,6 +99,8 @@ extern "C" [[gnu::used, gnu::noinline]] int printf(const char *Format, ...) {
   return Written;
 }
 
+#else
+extern "C" int printf(const char *Format, ...);
 #endif
 
 extern "C"
@@ -108,4 +111,12 @@ extern "C"
          Condition);
 #endif
   fail(Condition, File, Line, Function);
+}
+
+extern "C" void __kmpc_error(Ident *, int32_t Severity, const char *Message) {
+  constexpr int32_t Warning = 1;
+  Message = Message ? Message : "an 'error' directive was reached";
+  if (Severity != Warning)
+    __assert_fail(Message, "OpenMP", 0, "error");
+  printf("OpenMP warning: %s\n", Message);
 }

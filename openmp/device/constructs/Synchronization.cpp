@@ -1,5 +1,6 @@
 // Barriers, and the constructs that pick one thread of a team.
 
+#include "support/Heap.h"
 #include "support/State.h"
 
 using namespace xteam::device;
@@ -27,6 +28,8 @@ using namespace xteam::detail;
   }
   sync_lanes(Wave);
 }
+
+XTEAM_TEAM_VARIABLE(void *, broadcastList)
 
 extern "C" {
 
@@ -59,6 +62,25 @@ int32_t __kmpc_single(Ident *, int32_t) { return currentPlace().rank == 0; }
 void __kmpc_end_masked(Ident *, int32_t) {}
 void __kmpc_end_master(Ident *, int32_t) {}
 void __kmpc_end_single(Ident *, int32_t) {}
+
+/// Each thread passes a list of its own variables, which xteam-repair has put
+/// where the others can reach them. The list itself is on the stack.
+[[gnu::always_inline]] void
+__kmpc_copyprivate(Ident *, int32_t, size_t ListBytes, void *List,
+                   void (*Copy)(void *To, void *From), int32_t IsSource) {
+  if (currentPlace().size == 1)
+    return;
+  void *Shared = nullptr;
+  if (IsSource)
+    broadcastList() = Shared =
+        __builtin_memcpy(allocateOrFail(ListBytes), List, ListBytes);
+  __kmpc_barrier(nullptr, 0);
+  if (!IsSource)
+    Copy(List, broadcastList());
+  __kmpc_barrier(nullptr, 0);
+  if (IsSource)
+    release(Shared, ListBytes);
+}
 
 // Cancellation is off on the device, as omp_get_cancellation reports, and then
 // OpenMP has these constructs ignored.

@@ -112,7 +112,8 @@ XTEAM_INLINED void __xteam_gather_items(word *Words, uint32_t Count,
   gather_words<syncRegion>(Words, Count, currentPlace(), Waves);
 }
 
-XTEAM_INLINED void *__kmpc_reduction_get_fixed_buffer() {
+/// Were it not pure, OpenMPOpt would make no kernel with a reduction SPMD.
+XTEAM_INLINED [[gnu::pure]] void *__kmpc_reduction_get_fixed_buffer() {
   return launchEnvironment()->Records;
 }
 

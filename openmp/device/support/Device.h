@@ -25,6 +25,7 @@ struct Ident;
                                   const char *Function = "the device runtime");
 
 template <class T> XTEAM_DEVICE T min(T A, T B) { return B < A ? B : A; }
+template <class T> XTEAM_DEVICE T max(T A, T B) { return A < B ? B : A; }
 
 // OpenMP launches have one dimension.
 XTEAM_DEVICE uint32_t hardwareThread() { return __gpu_thread_id_x(); }

@@ -17,10 +17,11 @@ struct Failure {
 /// AMD's driver reports only that a kernel trapped. A debugger finds why here.
 [[gnu::used]] Failure __xteam_failure;
 
-/// `used` keeps its parameters as they are, so that the body can be replaced.
-[[gnu::used, gnu::noinline]] void __assertfail(const char *Message,
-                                               const char *File, uint32_t Line,
-                                               const char *Function, size_t) {
+/// The optimiser must leave its callers alone, so that the body can be
+/// replaced.
+[[gnu::used, gnu::weak]] void __assertfail(const char *Message,
+                                           const char *File, uint32_t Line,
+                                           const char *Function, size_t) {
   __xteam_failure = {Message, File, Function, Line};
   __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_SYSTEM);
 }

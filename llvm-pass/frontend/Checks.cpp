@@ -1,6 +1,6 @@
-// A clang plugin that refuses, on every GPU, reduction items whose length is
-// known only at run time. Clang 22 crashes on them for AMD, before any pass
-// could say why.
+// A clang plugin that refuses what clang 22 gets wrong before any pass runs:
+// reduction items of run-time length, on which it crashes for AMD, and
+// lastprivate scalars whose value it never copies back from the device.
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -13,6 +13,11 @@
 using namespace clang;
 
 namespace {
+
+const Decl *variableOf(const Expr &Item) {
+  const auto *Reference = dyn_cast<DeclRefExpr>(Item.IgnoreParenImpCasts());
+  return Reference ? Reference->getDecl() : nullptr;
+}
 
 class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
   void InitializeSema(Sema &S) override { Actions = &S; }
@@ -38,24 +43,50 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
         InTarget,
         InTarget || (Directive && isOpenMPTargetExecutionDirective(
                                       Directive->getDirectiveKind())));
-    if (Directive)
-      for (const auto *Clause :
-           Directive->getClausesOfKind<OMPReductionClause>())
-        for (auto [Item, Copy] : zip(Clause->varlist(), Clause->privates()))
-          if (Copy && Copy->getType()->isVariablyModifiedType())
-            refuse(*Item);
+    if (Directive) {
+      checkLengths(*Directive);
+      checkLastprivates(*Directive);
+    }
     return DynamicRecursiveASTVisitor::TraverseStmt(S);
   }
 
-  void refuse(const Expr &Item) {
+  void checkLengths(const OMPExecutableDirective &Directive) {
+    for (const auto *Clause : Directive.getClausesOfKind<OMPReductionClause>())
+      for (auto [Item, Copy] : zip(Clause->varlist(), Clause->privates()))
+        if (Copy && Copy->getType()->isVariablyModifiedType())
+          refuse(
+              *Item,
+              "a reduction item on a GPU cannot have a run-time length; reduce "
+              "a "
+              "section of constant length that is long enough, or update the "
+              "elements with '#pragma omp atomic'");
+  }
+
+  /// From OpenMP 5.0 on, the clause implies a map on a combined construct.
+  void checkLastprivates(const OMPExecutableDirective &Directive) {
+    if (!isOpenMPTargetExecutionDirective(Directive.getDirectiveKind()) ||
+        Actions->getLangOpts().OpenMP < 50)
+      return;
+    const CapturedStmt *Region =
+        Directive.getCapturedStmt(llvm::omp::OMPD_target);
+    for (const auto *Clause :
+         Directive.getClausesOfKind<OMPLastprivateClause>())
+      for (const Expr *Item : Clause->varlist())
+        for (const CapturedStmt::Capture &Capture : Region->captures())
+          if (Capture.capturesVariableByCopy() &&
+              Capture.getCapturedVar() == variableOf(*Item))
+            refuse(
+                *Item,
+                "clang 22 would not copy this lastprivate variable back "
+                "from the device; name it in a 'map(tofrom: ...)' clause too");
+  }
+
+  template <unsigned Length>
+  void refuse(const Expr &Item, const char (&Message)[Length]) {
     if (!Refused.insert(Item.getExprLoc()).second)
       return;
     const unsigned Id = Actions->getDiagnostics().getCustomDiagID(
-        DiagnosticsEngine::Error,
-        "a reduction item on a GPU cannot have a run-time length; reduce a "
-        "section of constant length that is long enough, or update the "
-        "elements "
-        "with '#pragma omp atomic'");
+        DiagnosticsEngine::Error, Message);
     if (InTarget)
       Actions->Diag(Item.getExprLoc(), Id) << Item.getSourceRange();
     else if (Function && Actions->getLangOpts().OpenMPIsTargetDevice)
@@ -92,4 +123,5 @@ class CheckAction : public PluginASTAction {
 } // namespace
 
 static const FrontendPluginRegistry::Add<CheckAction>
-    Registration("xteam-checks", "refuses what a GPU cannot reduce");
+    Registration("xteam-checks",
+                 "refuses OpenMP that clang would miscompile for a GPU");

@@ -1,0 +1,61 @@
+// `copyprivate` has every thread read the variables of one, which clang leaves
+// on that thread's stack. This moves them to memory that all can reach.
+
+#include "repair/Repair.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+static void moveToHeap(AllocaInst &Local, uint64_t Size) {
+  Function &F = *Local.getFunction();
+  IRBuilder<> Builder(&Local);
+  Value *Bytes = Builder.getInt64(Size);
+  Value *Block = Builder.CreateCall(
+      F.getParent()->getOrInsertFunction("__kmpc_alloc_shared",
+                                         Builder.getPtrTy(), Bytes->getType()),
+      Bytes);
+  for (Instruction &I : instructions(F))
+    if (isa<ReturnInst>(I))
+      IRBuilder<>(&I).CreateCall(F.getParent()->getOrInsertFunction(
+                                     "__kmpc_free_shared", Builder.getVoidTy(),
+                                     Builder.getPtrTy(), Bytes->getType()),
+                                 {Block, Bytes});
+
+  // On AMD, the program uses a local through a cast to the generic address
+  // space.
+  for (User *U : make_early_inc_range(Local.users()))
+    if (isa<LifetimeIntrinsic>(U))
+      cast<Instruction>(U)->eraseFromParent();
+    else if (isa<AddrSpaceCastInst>(U))
+      U->replaceAllUsesWith(Block);
+  if (Local.getType() == Block->getType())
+    Local.replaceAllUsesWith(Block);
+}
+
+bool xteam::repair::shareCopyprivateVariables(Module &M) {
+  constexpr unsigned ListArgument = 3;
+  SetVector<AllocaInst *> Locals;
+  for (CallInst *Call : allCallsTo(M, "__kmpc_copyprivate")) {
+    const Value *List = getUnderlyingObject(Call->getArgOperand(ListArgument));
+    for (Instruction &I : instructions(Call->getFunction()))
+      if (auto *Store = dyn_cast<StoreInst>(&I))
+        if (getUnderlyingObject(Store->getPointerOperand()) == List)
+          if (auto *Local = dyn_cast<AllocaInst>(
+                  getUnderlyingObject(Store->getValueOperand())))
+            Locals.insert(Local);
+  }
+  for (AllocaInst *Local : Locals)
+    if (const std::optional<TypeSize> Size =
+            Local->getAllocationSize(M.getDataLayout()))
+      moveToHeap(*Local, *Size);
+    else
+      M.getContext().emitError(
+          Local,
+          "a copyprivate variable on a GPU cannot have a run-time length");
+  return !Locals.empty();
+}
