@@ -93,10 +93,10 @@ void drawSweep(const Figures &All, Canvas &Page) {
 
 void drawSpeeds(const Figures &All, Canvas &Page) {
   constexpr std::array Colours = {"#e08a00", "#2a9d63", "#0b63c5", "#222"};
-  Axis X = {0.5, 8, 620, Width - 20};
+  Axis X = {0.5, 4, 620, Width - 20};
   Page.text(770, 18, "Xteam's speed over CUB's (right is faster)", "middle",
             15);
-  for (double Speed : {0.5, 1.0, 1.5, 2.0, 4.0, 8.0}) {
+  for (double Speed : {0.5, 1.0, 1.5, 2.0, 3.0, 4.0}) {
     Page.line({{X(Speed), Top}, {X(Speed), Bottom}},
               Speed == 1 ? "#555" : GridColour);
     Page.text(X(Speed), Bottom + 14, fixed(Speed, 1) + "x");
