@@ -21,12 +21,8 @@ std::mutex CreationLock;
 
 Device::Device(int Number)
     : Number(Number), SharesHostMemory(sharesHostMemory(Number)), Pool(Number) {
-  // Enough to exercise the grid step where the size is not known.
-  constexpr uint32_t AssumedThreads = 8 * MaxTeamSize;
   abi::ProbeResult Probed = runProbeKernel(Number);
   Lanes = Probed.Lanes;
-  Limits.ResidentThreads =
-      Probed.ResidentWaves != 0 ? Probed.ResidentWaves * Lanes : AssumedThreads;
 
   std::string_view Uid = omp_get_uid_from_device(Number);
   if (std::optional<int> Nvidia = cuda::findDevice(Uid)) {
@@ -35,13 +31,13 @@ Device::Device(int Number)
     Limits.SharedBytes = cuda::attributeOf(*Nvidia, cuda::MostSharedBytes);
     MayPoll = cuda::spinsWhileWaiting(*Nvidia);
   } else {
-    // As on AMD devices, where a compute unit holds 32 waves or a few more.
-    Limits.ComputeUnits =
-        std::max(Limits.ResidentThreads / std::max(32 * Lanes, 1U), 1U);
+    // As on AMD devices, where a compute unit holds 32 waves or a few more. A
+    // device that does not say still gets enough teams for a grid step.
+    Limits.ComputeUnits = std::max<uint64_t>(Probed.ResidentWaves / 32, 4);
     Limits.SharedBytes = 64 << 10;
     Name = std::string(Uid.substr(0, Uid.find('-'))) + " with " +
-           std::to_string(Limits.ResidentThreads) + " threads in waves of " +
-           std::to_string(Lanes);
+           std::to_string(Limits.ComputeUnits) +
+           " compute units and waves of " + std::to_string(Lanes);
   }
   if (settings().Wait != WaitMode::Auto)
     MayPoll = settings().Wait == WaitMode::Poll;

@@ -88,11 +88,18 @@ static bool suitsOneTeam(const abi::KernelPlan &Plan, uint64_t TripCount) {
          TripCount <= OneTeamWork / std::max(Plan.WorkPerIteration, 1U);
 }
 
-/// The last resort. Half of a device's threads keep its memory busy, and are
-/// resident together at up to 64 registers each.
+uint32_t residentTeams(const abi::KernelPlan &Plan, uint32_t Threads,
+                       uint32_t ComputeUnits) {
+  // MaxThreads is the kernel's register budget. A team smaller than a wave
+  // takes the room of a whole one.
+  uint32_t Budget = std::max(maxThreads(Plan), PortableTeamSize);
+  return ComputeUnits *
+         std::max(Budget / std::max(Threads, SmallestTeamSize), 1U);
+}
+
+/// The last resort.
 static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
-                               uint32_t FixedThreads,
-                               uint32_t ResidentThreads) {
+                               uint32_t FixedThreads, uint32_t ComputeUnits) {
   uint32_t Largest = maxThreads(Plan);
   // The last team stores all the bins, however short the loop.
   if (FixedThreads == 0 && Plan.AccumulatorBytes > ManyBinsBytes)
@@ -104,14 +111,8 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
   }
   uint32_t Threads =
       FixedThreads != 0 ? FixedThreads : std::min(PortableTeamSize, Largest);
-  uint64_t Wanted = ResidentThreads / 2;
-  // Teams that must wait for room start late and lose the cache's help.
-  for (uint32_t Budget = 64; Budget < Plan.Registers && Budget < 256;
-       Budget *= 2)
-    Wanted /= 2;
-  // A team smaller than a wave takes the room of a whole one.
   return spread(Plan, TripCount, Threads,
-                Wanted / std::max(Threads, SmallestTeamSize));
+                residentTeams(Plan, Threads, ComputeUnits));
 }
 
 /// Reads only those parts of the plan that are the same for every target.
@@ -147,10 +148,17 @@ static uint32_t sharedBytesForBins(const abi::KernelPlan &Plan,
 
 static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
                                                 uint64_t TripCount,
-                                                const TableRow &Row) {
+                                                const TableRow &Row,
+                                                uint32_t ComputeUnits) {
   for (LaunchShape Shape : Row.Candidates) {
     if (!Shape.canRun(Plan) || Shape.Threads > maxThreads(Plan))
       continue;
+    // The row may be for a kernel with fewer registers. A few more teams than
+    // fit
+    // at once would run on a nearly empty device at the end.
+    if (uint32_t Resident = residentTeams(Plan, Shape.Threads, ComputeUnits);
+        Shape.Teams <= uint64_t{4} * Resident)
+      Shape.Teams = std::min(Shape.Teams, Resident);
     Shape.Teams = usefulTeams(Plan, TripCount, Shape.Threads, Shape.Teams);
     if (Shape.Teams == 1)
       Shape.Finish = defaultStrategy(Plan, 1);
@@ -181,9 +189,10 @@ LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
             nullptr, Bytes};
   if (Table && Threads == 0)
     if (const TableRow *Row = Table->nearestRow(Plan, TripCount))
-      if (auto Shape = firstThatRuns(Plan, TripCount, *Row))
+      if (auto Shape =
+              firstThatRuns(Plan, TripCount, *Row, Limits.ComputeUnits))
         return {*Shape, Row};
-  return {shapeByRule(Plan, TripCount, Threads, Limits.ResidentThreads)};
+  return {shapeByRule(Plan, TripCount, Threads, Limits.ComputeUnits)};
 }
 
 LaunchShape choosePlainLaunch(const LaunchRequest &Request) {

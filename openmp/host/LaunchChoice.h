@@ -19,8 +19,6 @@ struct LaunchRequest {
 
 struct DeviceLimits {
   uint32_t ComputeUnits = 0;
-  /// How many threads all compute units together hold at once.
-  uint32_t ResidentThreads = 0;
   /// The most shared memory that a team can ask for.
   uint32_t SharedBytes = 0;
 };
@@ -40,6 +38,10 @@ inline constexpr uint64_t MaxTeamScratchBytes = uint64_t{128} << 20U;
 /// Teams, or fewer if some would have no iterations or not fit the limits.
 uint32_t usefulTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
                      uint32_t Threads, uint64_t Teams);
+
+/// How many teams of this size the device is sure to hold at once.
+uint32_t residentTeams(const abi::KernelPlan &Plan, uint32_t Threads,
+                       uint32_t ComputeUnits);
 
 /// For a rewritten kernel. Table may be null.
 LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,

@@ -19,7 +19,7 @@ constexpr std::array<LoopKey, 4> LoopKeys = {{
     {"bytes", &abi::KernelPlan::BytesPerIteration, 1},
     {"work", &abi::KernelPlan::WorkPerIteration, 1},
     {"accumulator", &abi::KernelPlan::AccumulatorBytes, 0.5},
-    {"registers", &abi::KernelPlan::Registers, 0.5},
+    {"threads", &abi::KernelPlan::MaxThreads, 0.5},
 }};
 
 /// Measurements of a loop further away than this say little.
@@ -82,7 +82,7 @@ LaunchTable::Problem LaunchTable::readDevice(const Words &Line) {
 
 LaunchTable::Problem LaunchTable::readLoop(const Words &Line) {
   if (Line.size() != 2 + (2 * LoopKeys.size()))
-    return "expected 'loop SHAPE bytes N work N accumulator N registers N'";
+    return "expected 'loop SHAPE bytes N work N accumulator N threads N'";
   if (Line[1] != "grid" && Line[1] != "rows")
     return "the shape " + quoted(Line[1]) + " is neither grid nor rows";
 

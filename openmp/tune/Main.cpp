@@ -81,8 +81,8 @@ static std::string measureTable(const host::Device &Target, long LongestLoop) {
     for (long Trip = 64;
          Trip <= LongestLoop && Trip * Loop.BytesPerIteration <= Bytes;
          Trip *= 2) {
-      tune::Ranking Best = tune::search(Loop, *Plan, Memory, Trip,
-                                        Target.Limits.ResidentThreads);
+      tune::Ranking Best =
+          tune::search(Loop, *Plan, Memory, Trip, Target.Limits.ComputeUnits);
       std::array<char, 32> Time = {};
       std::snprintf(Time.data(), Time.size(), "  # %.1f us\n",
                     Best.Microseconds);

@@ -49,30 +49,30 @@ std::optional<abi::KernelPlan> planOf(const SampleLoop &Loop, void *Memory) {
 /// Few teams, in powers of two, and fractions and multiples of a full device.
 static std::set<uint32_t> teamCounts(const abi::KernelPlan &Plan,
                                      long TripCount, uint32_t Threads,
-                                     uint32_t ResidentThreads) {
+                                     uint32_t ComputeUnits) {
   std::set<uint32_t> Counts;
   auto Add = [&](uint64_t Teams) {
     uint32_t Useful = host::usefulTeams(Plan, TripCount, Threads, Teams);
     // Tiny grids lose on long loops, and timing them would take most of a run.
     if (uint64_t{Useful} * Threads >=
-        std::min<uint64_t>(TripCount / 256, ResidentThreads / 8))
+        std::min<uint64_t>(TripCount / 256, ComputeUnits * 256))
       Counts.insert(Useful);
   };
-  uint64_t Full = std::max(ResidentThreads / Threads, 1U);
+  uint64_t Full = host::residentTeams(Plan, Threads, ComputeUnits);
   for (uint64_t Teams = 1; Teams <= 64 && Teams < Full; Teams *= 2)
     Add(Teams);
-  for (uint64_t Sixteenths : {1, 2, 4, 8, 12, 16, 32, 64, 256, 1024})
-    Add(Full * Sixteenths / 16);
+  for (uint64_t Eighths : {1, 2, 4, 6, 8, 64, 256, 1024})
+    Add(Full * Eighths / 8);
   if (Plan.AccumulatorBytes == 0)
     Add(INT32_MAX);
   return Counts;
 }
 
 static std::vector<Trial> candidates(const abi::KernelPlan &Plan,
-                                     long TripCount, uint32_t ResidentThreads) {
+                                     long TripCount, uint32_t ComputeUnits) {
   std::vector<Trial> Trials;
   for (uint32_t Threads = 64; Threads <= Plan.MaxThreads; Threads *= 2)
-    for (uint32_t Teams : teamCounts(Plan, TripCount, Threads, ResidentThreads))
+    for (uint32_t Teams : teamCounts(Plan, TripCount, Threads, ComputeUnits))
       for (host::Strategy Finish : {host::Strategy(host::Independent()),
                                     {host::OneTeam()},
                                     {host::LastTeam()},
@@ -107,14 +107,14 @@ static std::vector<bool> findIrreplaceable(const std::vector<Trial> &Sorted) {
 }
 
 Ranking search(const SampleLoop &Loop, const abi::KernelPlan &Plan,
-               void *Memory, long TripCount, uint32_t ResidentThreads) {
+               void *Memory, long TripCount, uint32_t ComputeUnits) {
   struct Heat {
     size_t Entrants;
     /// Microseconds to spend on each, and the most launches.
     double Budget;
     size_t MostRounds;
   };
-  std::vector<Trial> Trials = candidates(Plan, TripCount, ResidentThreads);
+  std::vector<Trial> Trials = candidates(Plan, TripCount, ComputeUnits);
   // Each heat times the leaders of the one before more closely. They take
   // turns, so that a drift in the machine's speed reaches all alike.
   for (Heat Next : {Heat{SIZE_MAX, 100, 5}, {12, 600, 25}, {4, 2500, 100}}) {

@@ -20,7 +20,7 @@ struct Ranking {
 std::optional<abi::KernelPlan> planOf(const SampleLoop &Loop, void *Memory);
 
 Ranking search(const SampleLoop &Loop, const abi::KernelPlan &Plan,
-               void *Memory, long TripCount, uint32_t ResidentThreads);
+               void *Memory, long TripCount, uint32_t ComputeUnits);
 
 } // namespace xteam::tune
 

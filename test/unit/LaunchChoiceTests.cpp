@@ -8,19 +8,15 @@ using namespace xteam::host;
 
 namespace {
 
-constexpr uint32_t Resident = 100 * 2048;
-
 const LaunchTable Table = std::get<LaunchTable>(LaunchTable::parse(
     "xteam-launch-table 1\ndevice Some GPU\n"
-    "loop grid bytes 8 work 4 accumulator 8 registers 32\n"
-    "1048576 atomic 300x1024 last-team 200x1024 last-team 100x512\n"));
+    "loop grid bytes 8 work 4 accumulator 8 threads 1024\n"
+    "1048576 atomic 500x1024 last-team 90x1024 last-team 200x512\n"));
 
 std::string chosen(const xteam::abi::KernelPlan &Plan,
                    const LaunchRequest &Request,
-                   const LaunchTable *From = nullptr,
-                   uint32_t Threads = Resident) {
-  LaunchShape Shape =
-      chooseLaunch(Plan, Request, {100, Threads, 0}, From).Shape;
+                   const LaunchTable *From = nullptr, uint32_t Units = 100) {
+  LaunchShape Shape = chooseLaunch(Plan, Request, {Units, 0}, From).Shape;
   return LaunchTable::formatRow(0, {Shape}).substr(3);
 }
 
@@ -28,7 +24,7 @@ TEST(LaunchChoice, TheRuleFollowsTheLoopAndTheDevice) {
   EXPECT_EQ(chosen(sumPlan(), {1}), "one-team 1x64");
   EXPECT_EQ(chosen(sumPlan(), {1000}), "one-team 1x512");
   EXPECT_EQ(chosen(sumPlan(), {1 << 30}), "last-team 400x256");
-  EXPECT_EQ(chosen(sumPlan(), {1 << 30}, nullptr, 4096), "last-team 8x256");
+  EXPECT_EQ(chosen(sumPlan(), {1 << 30}, nullptr, 2), "last-team 8x256");
   auto Heavy = sumPlan();
   Heavy.WorkPerIteration = 1000;
   EXPECT_EQ(chosen(Heavy, {2048}), "last-team 4x256");
@@ -41,10 +37,11 @@ TEST(LaunchChoice, AnUnknownTripCountFillsTheDevice) {
 TEST(LaunchChoice, TheFirstCandidateThatCanRunWins) {
   auto Plan = sumPlan();
   Plan.CanFinishAtomically = 1;
-  EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "atomic 300x1024");
+  EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "atomic 500x1024");
   EXPECT_EQ(chosen(Plan, {100}, &Table), "one-team 1x1024");
   Plan.CanFinishAtomically = 0;
-  EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "last-team 200x1024");
+  EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "last-team 90x1024");
+  // Only one such team fits a compute unit.
   Plan.MaxThreads = 512;
   EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "last-team 100x512");
   Plan.MaxThreads = 256;
@@ -54,7 +51,7 @@ TEST(LaunchChoice, TheFirstCandidateThatCanRunWins) {
 TEST(LaunchChoice, TheUserComesFirst) {
   EXPECT_EQ(chosen(sumPlan(), {10, 70000, 33}, &Table), "last-team 70000x33");
   EXPECT_EQ(chosen(sumPlan(), {1 << 30, 1, 0, true}, &Table), "one-team 1x256");
-  EXPECT_EQ(chosen(sumPlan(), {1 << 30, 0, 96}, &Table), "last-team 1066x96");
+  EXPECT_EQ(chosen(sumPlan(), {1 << 30, 0, 96}, &Table), "last-team 1000x96");
 }
 
 TEST(LaunchChoice, AFlatKernelsThreadsStandForTeams) {
@@ -67,7 +64,7 @@ TEST(LaunchChoice, AFlatKernelsThreadsStandForTeams) {
 TEST(LaunchChoice, LongLoopsGetSharedMemoryForLargeBins) {
   auto Plan = sumPlan();
   Plan.AccumulatorBytes = Plan.WantedSharedBytes = 256 << 10;
-  DeviceLimits Limits = {100, Resident, 200 << 10};
+  DeviceLimits Limits = {100, 200 << 10};
   LaunchChoice Long = chooseLaunch(Plan, {1 << 28}, Limits, &Table);
   EXPECT_EQ(Long.SharedBytes, 192U << 10);
   EXPECT_EQ(Long.Shape.Teams, 100U);
@@ -97,7 +94,6 @@ protected:
     Plan.MaxThreads = 256U << (Random() % 3);
     Plan.BytesPerIteration = magnitude(8);
     Plan.WorkPerIteration = magnitude(12);
-    Plan.Registers = magnitude(8);
   }
 
   xteam::abi::KernelPlan plan() {
@@ -119,8 +115,8 @@ TEST_F(RandomPlans, AlwaysGetALaunchWithinTheLimits) {
     LaunchRequest Request = {
         magnitude(64), 0, static_cast<uint32_t>(magnitude(12)), Round % 4 == 0};
     LaunchShape Shape =
-        chooseLaunch(Plan, Request,
-                     {100, static_cast<uint32_t>(magnitude(20)), 0}, &Table)
+        chooseLaunch(Plan, Request, {static_cast<uint32_t>(magnitude(10)), 0},
+                     &Table)
             .Shape;
     ASSERT_TRUE(Shape.canRun(Plan)) << Round;
     ASSERT_GE(std::min(Shape.Teams, Shape.Threads), 1U) << Round;
@@ -135,7 +131,7 @@ TEST_F(RandomPlans, ReproducibleShapesIgnoreDeviceTableAndTarget) {
     LaunchRequest Request = {magnitude(40), 0, 0, true};
     std::string First = chosen(Plan, Request);
     retarget(Plan);
-    ASSERT_EQ(chosen(Plan, Request, &Table, magnitude(20)), First) << Round;
+    ASSERT_EQ(chosen(Plan, Request, &Table, magnitude(10)), First) << Round;
   }
 }
 

@@ -10,12 +10,12 @@ namespace {
 
 const std::string Header = "xteam-launch-table 1\ndevice Some GPU\n";
 const std::string SumLoop =
-    "loop grid bytes 8 work 4 accumulator 8 registers 32\n";
+    "loop grid bytes 8 work 4 accumulator 8 threads 1024\n";
 const std::string Sample =
     Header + SumLoop +
     "1024 one-team 1x256\n"
     "1048576 atomic 64x512 last-team 32x256\n"
-    "loop grid bytes 1 work 4 accumulator 8 registers 32\n"
+    "loop grid bytes 1 work 4 accumulator 8 threads 1024\n"
     "1024 one-team 1x64\n";
 
 LaunchTable parsed(const std::string &Text) {
@@ -74,9 +74,9 @@ TEST(LaunchTable, NamesTheLineAndCauseOfDamage) {
       {"xteam-launch-table 1\n\ndevice\n", 3, "name of a device"},
       {Header + "8 one-team 1x1\n", 3, "before the first 'loop'"},
       {Header + "loop grid bytes 8\n", 3, "expected 'loop SHAPE"},
-      {Header + "loop tree bytes 8 work 4 accumulator 8 registers 32", 3,
+      {Header + "loop tree bytes 8 work 4 accumulator 8 threads 1024", 3,
        "'tree'"},
-      {Header + "loop grid bytes -8 work 4 accumulator 8 registers 32", 3,
+      {Header + "loop grid bytes -8 work 4 accumulator 8 threads 1024", 3,
        "'bytes'"},
       {Start, 3, "without a row"},
       {Start + "8 one-team", 4, "pairs"},
