@@ -29,7 +29,7 @@ target_include_directories(xteam-host PUBLIC . PRIVATE ../include)
 target_link_libraries(xteam-host PUBLIC XteamAbi PRIVATE XteamWarnings)
 
 set(literals)
-foreach(table h100.txt)
+foreach(table h100.txt h200.txt)
   file(READ tables/${table} text)
   string(APPEND literals "{\"${table}\", R\"table(${text})table\"},\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tables/${table})

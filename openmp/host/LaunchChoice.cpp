@@ -111,8 +111,12 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
   }
   uint32_t Threads =
       FixedThreads != 0 ? FixedThreads : std::min(PortableTeamSize, Largest);
-  return spread(Plan, TripCount, Threads,
-                residentTeams(Plan, Threads, ComputeUnits));
+  uint64_t Teams = residentTeams(Plan, Threads, ComputeUnits);
+  // Rows wait on memory more than they use it, so they gain from any room that
+  // the kernel leaves, once there are enough to pay for more teams.
+  if (Plan.Shape == abi::LoopShape::Rows && TripCount / 4 >= Teams * Threads)
+    Teams *= 4;
+  return spread(Plan, TripCount, Threads, Teams);
 }
 
 /// Reads only those parts of the plan that are the same for every target.
@@ -153,10 +157,10 @@ static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
   for (LaunchShape Shape : Row.Candidates) {
     if (!Shape.canRun(Plan) || Shape.Threads > maxThreads(Plan))
       continue;
-    // The row may be for a kernel with fewer registers. A few more teams than
-    // fit
-    // at once would run on a nearly empty device at the end.
+    // In a row for a kernel with fewer registers, a full device is a few more
+    // teams than fit, and those would run on a nearly empty device at the end.
     if (uint32_t Resident = residentTeams(Plan, Shape.Threads, ComputeUnits);
+        Row.MaxThreads > Plan.MaxThreads &&
         Shape.Teams <= uint64_t{4} * Resident)
       Shape.Teams = std::min(Shape.Teams, Resident);
     Shape.Teams = usefulTeams(Plan, TripCount, Shape.Threads, Shape.Teams);

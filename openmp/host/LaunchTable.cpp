@@ -93,8 +93,11 @@ LaunchTable::Problem LaunchTable::readLoop(const Words &Line) {
       return "expected " + quoted(LoopKeys[I].Name) + " and a number";
     Plan.*LoopKeys[I].Field = *Value;
   }
-  Loops.push_back(
-      {Line[1] == "rows", Plan.AccumulatorBytes != 0, logKeysOf(Plan), {}});
+  Loops.push_back({Line[1] == "rows",
+                   Plan.AccumulatorBytes != 0,
+                   Plan.MaxThreads,
+                   logKeysOf(Plan),
+                   {}});
   return std::nullopt;
 }
 
@@ -107,7 +110,7 @@ LaunchTable::Problem LaunchTable::readRow(const Words &Line, uint32_t Number) {
   if (Line.size() < 3 || Line.size() % 2 == 0)
     return "expected pairs of a strategy and TEAMSxTHREADS";
 
-  TableRow Row = {Number, logOf(*TripCount), {}};
+  TableRow Row = {Number, Loops.back().MaxThreads, logOf(*TripCount), {}};
   for (size_t I = 1; I < Line.size(); I += 2) {
     std::optional<Strategy> Finish = parseStrategy(Line[I], Strategy());
     if (!Finish)

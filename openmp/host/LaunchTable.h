@@ -15,6 +15,8 @@ namespace xteam::host {
 
 struct TableRow {
   uint32_t Line = 0;
+  /// Of the kernel that was timed.
+  uint32_t MaxThreads = 0;
   float LogTripCount = 0;
   /// Fastest first.
   std::vector<LaunchShape> Candidates;
@@ -50,6 +52,7 @@ private:
   struct Loop {
     bool HasRows = false;
     bool HasReduction = false;
+    uint32_t MaxThreads = 0;
     std::array<float, 4> LogKeys = {};
     std::vector<TableRow> Rows;
   };

@@ -61,7 +61,7 @@ static std::set<uint32_t> teamCounts(const abi::KernelPlan &Plan,
   uint64_t Full = host::residentTeams(Plan, Threads, ComputeUnits);
   for (uint64_t Teams = 1; Teams <= 64 && Teams < Full; Teams *= 2)
     Add(Teams);
-  for (uint64_t Eighths : {1, 2, 4, 6, 8, 64, 256, 1024})
+  for (uint64_t Eighths : {1, 2, 4, 6, 8, 12, 16, 32, 64, 256, 1024})
     Add(Full * Eighths / 8);
   if (Plan.AccumulatorBytes == 0)
     Add(INT32_MAX);
