@@ -97,6 +97,10 @@ uint32_t residentTeams(const abi::KernelPlan &Plan, uint32_t Threads,
          std::max(Budget / std::max(Threads, SmallestTeamSize), 1U);
 }
 
+bool mayBeStencil(const abi::KernelPlan &Plan) {
+  return Plan.AccumulatorBytes != 0 && Plan.BytesPerIteration > 16;
+}
+
 /// The last resort.
 static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
                                uint32_t FixedThreads, uint32_t ComputeUnits) {
@@ -160,8 +164,8 @@ static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
     // In a row for a kernel with fewer registers, a full device is a few more
     // teams than fit, and those would run on a nearly empty device at the end.
     if (uint32_t Resident = residentTeams(Plan, Shape.Threads, ComputeUnits);
-        Row.MaxThreads > Plan.MaxThreads &&
-        Shape.Teams <= uint64_t{4} * Resident)
+        mayBeStencil(Plan) || (Row.MaxThreads > Plan.MaxThreads &&
+                               Shape.Teams <= uint64_t{4} * Resident))
       Shape.Teams = std::min(Shape.Teams, Resident);
     Shape.Teams = usefulTeams(Plan, TripCount, Shape.Threads, Shape.Teams);
     if (Shape.Teams == 1)

@@ -4,7 +4,6 @@
 #include "Loops.h"
 
 #include <cmath>
-#include <complex>
 #include <cstdint>
 
 namespace xteam::tune {
@@ -37,18 +36,6 @@ static void dot(void *Memory, long N) {
     reduction(+ : S)
   for (long I = 0; I < N; ++I)
     S += X[I] * Y[I];
-}
-
-static void complexProducts(void *Memory, long N) {
-  const auto *X = static_cast<std::complex<double> *>(Memory), *Y = X + N;
-  double Real = 0, Imaginary = 0;
-#pragma omp target teams distribute parallel for is_device_ptr(X, Y)           \
-    reduction(+ : Real, Imaginary)
-  for (long I = 0; I < N; ++I) {
-    std::complex<double> Product = X[I] * Y[I];
-    Real += Product.real();
-    Imaginary += Product.imag();
-  }
 }
 
 static void moments(void *Memory, long N) {
@@ -146,7 +133,7 @@ std::vector<SampleLoop> sampleLoops() {
       {"sum of floats", sum<float, float>, 4},
       {"sum of doubles", sum<double, double>, 8},
       {"dot product", dot, 16},
-      {"complex products", complexProducts, 32},
+
       {"four moments", moments, 8},
       {"update with a norm", updateWithNorm, 24},
       {"stencil", stencil, 8},
