@@ -43,6 +43,7 @@ struct DeviceEnvironment;
 struct Kernel {
   const char *Name;
   void (*Run)(const uint64_t *Arguments);
+  uint64_t NumArguments;
   /// Either may be null.
   const KernelEnvironment *Environment;
   DeviceEnvironment *Device;

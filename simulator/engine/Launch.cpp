@@ -144,6 +144,9 @@ SIM_EXPORT("sim.launch", void,
            (const Kernel *Code, const uint64_t *Arguments)) {
   if (!PendingRequest)
     fault(*Code, "was launched by code that was not linked with --xteam-sim");
+  if (PendingRequest->NumArguments < Code->NumArguments)
+    fault(*Code, "takes more arguments than the host passes; does the region "
+                 "use a variable only when compiled for the device?");
   const Grid Shape = chooseGrid(*Code, *PendingRequest);
   // The host plugin describes a CPU here.
   if (Code->Device) {

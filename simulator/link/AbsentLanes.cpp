@@ -8,6 +8,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/PassInstrumentation.h>
@@ -165,9 +166,14 @@ private:
     for (const Use &Operand : I.operands()) {
       if (flagOf(Operand) == B.getFalse())
         continue;
-      Value *Target = isa<StoreInst>(I) && Operand.getOperandNo() == 0
-                          ? I.getOperand(1)
-                          : ConstantPointerNull::get(B.getPtrTy());
+      Value *Target = ConstantPointerNull::get(B.getPtrTy());
+      if (isa<StoreInst>(I) && Operand.getOperandNo() == 0) {
+        Target = I.getOperand(1);
+        // OpenMP moves a variable whose address is taken off the stack.
+        if (!isa<Argument, GlobalVariable, LoadInst>(
+                getUnderlyingObject(Target, 0)))
+          continue;
+      }
       callEngine(B, "check_use", B.getVoidTy(), {flagOf(Operand), Target});
     }
   }

@@ -200,6 +200,7 @@ private:
                 Twine(maxSharedBytes(Maker)));
     return makeRecord(
         {makeString(Kernel.getName()), makeThreadEntry(Kernel),
+         B.getInt64(Kernel.arg_size()),
          variableOrNull(Kernel.getName() + "_kernel_environment"),
          variableOrNull("__omp_rtl_device_environment"),
          B.getInt64(static_cast<uint64_t>(Maker)),
@@ -226,7 +227,8 @@ void addLaunchers(Module &M, const SharedLayout &Shared) {
   };
   transformGlobalCtors(M, InOneThread);
   transformGlobalDtors(M, InOneThread);
-  appendToGlobalCtors(M, Builder.removeImageFile(), 0);
+  // Not sooner, since a debugger reads the file.
+  appendToGlobalDtors(M, Builder.removeImageFile(), 0);
 }
 
 } // namespace xteam::sim

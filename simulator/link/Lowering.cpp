@@ -36,6 +36,10 @@ static void lowerInlineAssembly(CallInst &Call) {
     B.CreateIntrinsic(Intrinsic::nvvm_nanosleep, B.getInt32(0));
   } else if (IsOneInstruction && Text.starts_with("fence.")) {
     B.CreateFence(AtomicOrdering::SequentiallyConsistent);
+  } else if (Text == "atom.acq_rel.gpu.add.u32 $0, [$1], $2;") {
+    Call.replaceAllUsesWith(B.CreateAtomicRMW(
+        AtomicRMWInst::Add, Call.getArgOperand(0), Call.getArgOperand(1), {},
+        AtomicOrdering::AcquireRelease));
   } else if (IsOneInstruction && Text.starts_with("or.b") &&
              Text.ends_with(" $0, $1, 0;")) {
     Call.replaceAllUsesWith(Call.getArgOperand(0));

@@ -154,6 +154,18 @@ static void largeTeam() {
   launch(1, 2000, [](uint32_t *) {});
 }
 
+// CHECK-LABEL: missing-argument
+// CHECK-NEXT: takes more arguments than the host passes
+static void missingArgument() {
+  [[maybe_unused]] int Result = 0;
+#pragma omp target map(from : Result)
+  {
+#if defined(__NVPTX__) || defined(__AMDGPU__)
+    Result = 1;
+#endif
+  }
+}
+
 /// Runs the named bug, or lists them all.
 int main(int Count, char **Arguments) {
   const struct {
@@ -171,7 +183,8 @@ int main(int Count, char **Arguments) {
               {"wild-pointer", wildPointer},
               {"endless-recursion", endlessRecursion},
               {"planted-trap", plantedTrap},
-              {"large-team", largeTeam}};
+              {"large-team", largeTeam},
+              {"missing-argument", missingArgument}};
   for (const auto &Bug : Bugs)
     if (Count == 1)
       puts(Bug.Name);
