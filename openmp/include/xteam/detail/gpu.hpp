@@ -6,7 +6,12 @@
 
 #include <stdint.h>
 
-#if defined(__NVPTX__) || defined(__AMDGPU__) || defined(__SPIRV__)
+// CUDA and HIP define the GPU's macros while they compile for the host too.
+#if defined(__CUDA__) && !defined(__CUDA_ARCH__)
+#define XTEAM_ON_GPU 0
+#elif defined(__HIP__) && !defined(__HIP_DEVICE_COMPILE__)
+#define XTEAM_ON_GPU 0
+#elif defined(__NVPTX__) || defined(__AMDGPU__) || defined(__SPIRV__)
 #define XTEAM_ON_GPU 1
 #include <gpuintrin.h>
 #else
@@ -42,6 +47,11 @@ XTEAM_DEVICE lane_mask first_lanes(uint32_t count) {
 #if XTEAM_ON_GPU
 
 XTEAM_DEVICE uint32_t lane_count() { return __gpu_num_lanes(); }
+XTEAM_DEVICE uint32_t lane_id() { return __gpu_lane_id(); }
+XTEAM_DEVICE lane_mask active_lanes() { return __gpu_lane_mask(); }
+XTEAM_DEVICE lane_mask ballot(lane_mask mask, bool vote) {
+  return __gpu_ballot(mask, vote);
+}
 
 #ifdef __AMDGPU__
 
@@ -128,6 +138,9 @@ template <int order> XTEAM_DEVICE void fence_device() {
 #else
 
 XTEAM_DEVICE uint32_t lane_count() { return 1; }
+XTEAM_DEVICE uint32_t lane_id() { return 0; }
+XTEAM_DEVICE lane_mask active_lanes() { return 1; }
+XTEAM_DEVICE lane_mask ballot(lane_mask mask, bool vote) { return mask & vote; }
 XTEAM_DEVICE uint32_t shuffle_word(lane_mask, uint32_t value, uint32_t) {
   return value;
 }
@@ -157,6 +170,15 @@ XTEAM_DEVICE place thread_in_team() {
           x * y * __gpu_num_threads_z(), true};
 #else
   return {0, 1};
+#endif
+}
+
+XTEAM_DEVICE void assume_team_size([[maybe_unused]] uint32_t threads) {
+#if XTEAM_ON_GPU
+  if (__gpu_num_threads_x() != threads || __gpu_thread_id_x() >= threads ||
+      __gpu_num_threads_y() != 1 || __gpu_thread_id_y() != 0 ||
+      __gpu_num_threads_z() != 1 || __gpu_thread_id_z() != 0)
+    __builtin_unreachable();
 #endif
 }
 

@@ -8,24 +8,36 @@
 
 namespace xteam::detail {
 
+/// Releases this thread's writes and counts it. The last of `count` acquires
+/// those of the others, and clears the counter.
+XTEAM_DEVICE bool count_arrival(uint32_t *arrived, uint32_t count) {
+#if XTEAM_ON_GPU && defined(__NVPTX__)
+  // Clang drops the order of an atomic here, and a second fence is slow.
+  uint32_t earlier;
+  asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], %2;"
+               : "=r"(earlier)
+               : "l"(arrived), "r"(1)
+               : "memory");
+  if (earlier != count - 1)
+    return false;
+#else
+  fence_device<__ATOMIC_RELEASE>();
+  if (__scoped_atomic_fetch_add(arrived, 1U, __ATOMIC_RELAXED,
+                                __MEMORY_SCOPE_DEVICE) != count - 1)
+    return false;
+  fence_device<__ATOMIC_ACQUIRE>();
+#endif
+  __scoped_atomic_store_n(arrived, 0U, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  return true;
+}
+
 /// Counts this team as arrived, and says whether it is the last of `teams`. The
 /// last team sees all that the first thread of any other team had written or
 /// seen. `*arrived` is zero before and after. All threads of the team must
 /// call.
-// NOLINTNEXTLINE(readability-non-const-parameter): the atomics write to it.
 XTEAM_DEVICE bool arrive(uint32_t *arrived, uint32_t teams, place team) {
-  uint32_t is_last = 0;
-  if (team.rank == 0) {
-    // Fences beside a relaxed add: NVPTX drops the order of an atomic itself.
-    fence_device<__ATOMIC_RELEASE>();
-    is_last = __scoped_atomic_fetch_add(arrived, 1U, __ATOMIC_RELAXED,
-                                        __MEMORY_SCOPE_DEVICE) == teams - 1;
-    if (is_last) {
-      fence_device<__ATOMIC_ACQUIRE>();
-      __scoped_atomic_store_n(arrived, 0U, __ATOMIC_RELAXED,
-                              __MEMORY_SCOPE_DEVICE);
-    }
-  }
+  // A temporary, as explained in value.hpp.
+  uint32_t &&is_last = team.rank == 0 && count_arrival(arrived, teams);
   // Its barrier passes what thread 0 acquired on to the team.
   broadcast_words(&is_last, 1, team);
   return is_last != 0;

@@ -14,9 +14,12 @@ inline constexpr uint32_t scratch_words = 16;
 
 /// Every use starts with a barrier, which ends the use before it.
 XTEAM_DEVICE word *team_scratch() {
-  XTEAM_SHARED static uint32_t scratch[scratch_words * scratch_waves];
+  XTEAM_SHARED static uint32_t scratch[scratch_words * scratch_waves]
+      __attribute__((aligned(16)));
+  // By rvalue reference, as explained in value.hpp.
+  auto &&words = static_cast<decltype(scratch) &&>(scratch);
   // Only a C cast may leave an address space.
-  return (word *)scratch;
+  return (word *)words;
 }
 
 /// Moves `count` words through the scratch, from the thread that sends to a
@@ -64,6 +67,16 @@ XTEAM_DEVICE void broadcast_words(word *words, uint32_t count, place team) {
     exchange_words(words, count, team.rank == 0 ? 0 : no_slot, 0);
 }
 
+/// The caller's wave, as a group.
+XTEAM_DEVICE lane_group wave_in(place team) {
+  const uint32_t lanes = lane_count();
+  const uint32_t lane = team.rank % lanes;
+  const uint32_t present = team.size - (team.rank - lane);
+  // A mask may name lanes that do not exist, and a constant one is faster.
+  return {first_lanes(team.is_whole || present > lanes ? lanes : present), lane,
+          lanes};
+}
+
 /// Leaves in thread 0 the reduction of the first `count` threads. All threads
 /// of the team must call. `spacing` is as in reduce_lanes.
 template <class Accumulator>
@@ -72,13 +85,8 @@ XTEAM_DEVICE void reduce_team(Accumulator &accumulator, place team,
   if (team.size == 1)
     return;
   const uint32_t lanes = lane_count();
-  const uint32_t lane = team.rank % lanes;
-  const uint32_t wave_start = team.rank - lane;
-  const uint32_t present = team.size - wave_start;
-  // A mask may name lanes that do not exist, and a constant one is faster.
-  const lane_group wave{
-      first_lanes(team.is_whole || present > lanes ? lanes : present), lane,
-      lanes};
+  const lane_group wave = wave_in(team);
+  const uint32_t wave_start = team.rank - wave.lane;
   for (;; spacing = 1) {
     if (wave_start < count)
       reduce_lanes(accumulator, wave, count - wave_start, spacing);

@@ -25,6 +25,8 @@ struct pull_step {
   uint32_t lane;
   uint32_t distance;
   bool combines;
+  /// No lane that leads to the result has `combines` false.
+  bool is_full = false;
 
   /// A lane with nothing to combine reads itself, never an absent lane.
   XTEAM_DEVICE uint32_t source() const {
@@ -52,8 +54,26 @@ XTEAM_DEVICE void reduce_lanes(Accumulator &accumulator, lane_group group,
   for (uint32_t distance = 1; distance < max_lanes; distance *= 2)
     if (distance >= spacing && distance < group.width &&
         distance < lane_count())
-      accumulator.pull(
-          pull_step{group.mask, group.lane, distance, rank + distance < end});
+      accumulator.pull(pull_step{group.mask, group.lane, distance,
+                                 rank + distance < end, end == group.width});
+}
+
+/// Leaves in the first lane of `mask` the reduction of all its lanes, which
+/// must call. The tree is the same, with the other lanes' leaves cut off.
+template <class Accumulator>
+XTEAM_DEVICE void reduce_scattered_lanes(Accumulator &accumulator,
+                                         lane_mask mask, uint32_t lane) {
+  // The first lane of the mask in each subtree holds that subtree's value.
+#pragma unroll
+  for (uint32_t width = 1; width < max_lanes; width *= 2)
+    if (width < lane_count()) {
+      const uint32_t sibling = (lane | width) & -width;
+      const lane_mask right = mask >> sibling & first_lanes(width);
+      const bool combines = lane < sibling && right;
+      accumulator.pull(pull_step{
+          mask, lane, combines ? sibling + __builtin_ctzll(right) - lane : 0,
+          combines});
+    }
 }
 
 /// Copies the `count` words that lane `source` has in `from` to this lane's
