@@ -15,7 +15,7 @@ namespace xteam::sim {
 /// Each shared variable has a slot of address space to itself and ends at the
 /// slot's middle, where inaccessible pages begin. Slot 0 is for dynamic shared
 /// memory.
-inline constexpr uint64_t SharedSlotBytes = 256 << 10;
+inline constexpr uint64_t SharedSlotBytes = 512 << 10;
 inline constexpr uint64_t MaxSharedSlots = 8192;
 
 constexpr uint64_t sharedOffset(uint64_t Slot, uint64_t Bytes) {
@@ -24,9 +24,14 @@ constexpr uint64_t sharedOffset(uint64_t Slot, uint64_t Bytes) {
 
 enum class Vendor : uint64_t { NVIDIA, AMD };
 
-/// The shared memory that a team may use.
-constexpr uint64_t maxSharedBytes(Vendor Maker) {
+/// The shared variables that a kernel may have.
+constexpr uint64_t maxStaticSharedBytes(Vendor Maker) {
   return (Maker == Vendor::AMD ? 64 : 48) << 10;
+}
+
+/// The same with dynamic shared memory; NVIDIA's figure is that of sm_90.
+constexpr uint64_t maxSharedBytes(Vendor Maker) {
+  return (Maker == Vendor::AMD ? 64 : 227) << 10;
 }
 
 // All fields below are 64 bits wide, which lets link/ write them as lists.

@@ -194,10 +194,10 @@ private:
       Variables.append({makeString(Slot.Name), B.getInt64(Slot.Number),
                         B.getInt64(Slot.Bytes)});
     }
-    if (SharedBytes > maxSharedBytes(Maker))
+    if (SharedBytes > maxStaticSharedBytes(Maker))
       linkError("kernel " + Kernel.getName() + " needs " + Twine(SharedBytes) +
                 " bytes of shared memory; a team has " +
-                Twine(maxSharedBytes(Maker)));
+                Twine(maxStaticSharedBytes(Maker)));
     return makeRecord(
         {makeString(Kernel.getName()), makeThreadEntry(Kernel),
          B.getInt64(Kernel.arg_size()),

@@ -154,6 +154,16 @@ static void largeTeam() {
   launch(1, 2000, [](uint32_t *) {});
 }
 
+// CHECK-LABEL: large-dynamic-memory
+// NVIDIA-NEXT: bytes of shared memory; a team has 232448
+// AMD-NEXT: bytes of shared memory; a team has 65536
+static void largeDynamicMemory() {
+#pragma omp target teams ompx_bare num_teams(1) thread_limit(1)                \
+    ompx_dyn_cgroup_mem(1 << 18)
+  {
+  }
+}
+
 // CHECK-LABEL: missing-argument
 // CHECK-NEXT: takes more arguments than the host passes
 static void missingArgument() {
@@ -184,6 +194,7 @@ int main(int Count, char **Arguments) {
               {"endless-recursion", endlessRecursion},
               {"planted-trap", plantedTrap},
               {"large-team", largeTeam},
+              {"large-dynamic-memory", largeDynamicMemory},
               {"missing-argument", missingArgument}};
   for (const auto &Bug : Bugs)
     if (Count == 1)
