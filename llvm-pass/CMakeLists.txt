@@ -1,4 +1,5 @@
 add_library(XteamPass MODULE
+  CheckTeamCalls.cpp
   FloatBits.cpp
   FoldLanes.cpp
   FoldLanesWidths.cpp

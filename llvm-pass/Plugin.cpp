@@ -1,5 +1,6 @@
 // Registers Xteam's passes by name and places them in the default pipelines.
 
+#include "CheckTeamCalls.h"
 #include "FloatBits.h"
 #include "FoldLanes.h"
 #include "InlineOpenMP.h"
@@ -91,6 +92,7 @@ static void registerReduce(PassBuilder &Builder) {
       });
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(xteam::CheckTeamCallsPass());
         Passes.addPass(xteam::StrayTemporariesPass());
         if (Plain)
           return;
