@@ -11,6 +11,7 @@ double fortran_dot(const double *X, const double *Y, int N);
 int32_t fortran_max(const int32_t *X, int N);
 void fortran_statistics(const double *X, int N, void *Results);
 double fortran_assumed_shape_dot(const double *X, const double *Y, int N);
+double fortran_resident_dot(const double *X, const double *Y, int N);
 double fortran_jacobi(const double *U, int Side);
 }
 
@@ -69,6 +70,11 @@ std::vector<Workload> otherWorkloads() {
       {"fortran-assumed-shape",
        [](const Data *Arrays, long N, void *Result) {
          store(Result, fortran_assumed_shape_dot(Arrays->X, Arrays->Y, N));
+       },
+       16, "d", "dot"},
+      {"fortran-resident",
+       [](const Data *Arrays, long N, void *Result) {
+         store(Result, fortran_resident_dot(Arrays->X, Arrays->Y, N));
        },
        16, "d", "dot"},
       {"fortran-max",

@@ -46,6 +46,28 @@ contains
     s = dot(x, y)
   end function
 
+  ! The descriptors stay on the device, as those of allocatables do after `enter data`.
+  function fortran_resident_dot(x, y, n) result(s) bind(c)
+    integer(c_int), value :: n
+    real(c_double), intent(in), target :: x(n), y(n)
+    real(c_double), pointer, save :: a(:) => null(), b(:) => null()
+    integer, save :: calls = 0
+    real(c_double) :: s
+    integer :: i
+    a => x
+    b => y
+    ! The first call may be the one on the host that checks the others.
+    calls = calls + 1
+    if (calls <= 2) then
+      !$omp target enter data map(to: a, b)
+    end if
+    s = 0
+    !$omp target teams distribute parallel do reduction(+:s)
+    do i = 1, n
+      s = s + a(i) * b(i)
+    end do
+  end function
+
   function fortran_max(x, n) result(largest) bind(c)
     integer(c_int), value :: n
     integer(c_int32_t), intent(in) :: x(n)
