@@ -22,6 +22,7 @@ add_library(XteamPass MODULE
   reduce/rewrite/Bins.cpp
   reduce/rewrite/Divisions.cpp
   reduce/rewrite/Histograms.cpp
+  reduce/rewrite/InnerLoop.cpp
   reduce/rewrite/Logical.cpp
   reduce/rewrite/LoopBody.cpp
   reduce/rewrite/Records.cpp
@@ -29,6 +30,7 @@ add_library(XteamPass MODULE
   reduce/rewrite/Rows.cpp
   reduce/rewrite/Schedule.cpp
   reduce/rewrite/SideEffects.cpp
+  reduce/rewrite/Signals.cpp
   reduce/rewrite/SmallArrays.cpp
   reduce/rewrite/Streams.cpp
   reduce/rewrite/Tiles.cpp

@@ -3,6 +3,7 @@
 #include "PlanAttribute.h"
 #include "reduce/rewrite/Rewrite.h"
 #include "reduce/rewrite/SmallArrays.h"
+#include "reduce/rewrite/Updates.h"
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "reduce/support/Simplify.h"
@@ -77,6 +78,11 @@ Error rewrite(Kernel &K) {
   simplify(K.F);
   unrollLoopsWithinBodies(K.F);
   detachLogicalUpdates(K);
+  for (const Reduction &R : findReductions(K.F))
+    for (unsigned I = 0; I < R.numItems(); ++I)
+      flattenConditionalUpdates(*R.item(I));
+  simplify(K.F);
+  shareInnerLoop(K);
 
   if (Error Refusal = lowerReductions(K, convertArraysToBins(K)))
     return Refusal;

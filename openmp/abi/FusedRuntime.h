@@ -11,6 +11,8 @@ namespace xteam::abi {
 /// is a power of two that fits a wave and divides the team size, or this.
 inline constexpr uint32_t WholeTeam = 0;
 
+inline constexpr uint32_t WidestWave = 64;
+
 enum class Division : uint32_t {
   Unsigned,
   Signed,

@@ -88,8 +88,6 @@ struct KernelPlan {
   uint32_t GroupWidth;
   /// Size of all reduction items together; zero without a reduction.
   uint32_t AccumulatorBytes;
-  /// Estimate of the 32-bit registers that a thread needs.
-  uint32_t Registers;
 };
 
 /// A rewritten kernel takes these 64-bit arguments after clang's, and then

@@ -102,9 +102,10 @@ static Kernel::Extra extraEffectOf(const Instruction &I, CallKind Kind,
                                    const MemoryReach &Memory,
                                    const DominatorTree &DT) {
   // Output reaches the host only when it waits for the kernel.
-  if (Kind == CallKind::Acts || Kind == CallKind::Unknown ||
-      Found.TeamsMerges.empty())
+  if (Kind == CallKind::Acts || Kind == CallKind::Unknown)
     return Kernel::Extra::Anything;
+  if (Found.TeamsMerges.empty())
+    return Kernel::Extra::WritesBeforeResults;
   const BlockRange Merge = Found.TeamsMerges.front();
   if (!Memory.isSideEffect(I) || Merge.contains(&I, DT))
     return Kernel::Extra::Nothing;

@@ -187,6 +187,7 @@ Expected<Directives> recognise(Kernel &K) {
   if (!Found.ShowsSharing && K.Plan.Shape == abi::LoopShape::Rows)
     return refuse("it has a parallel region in a 'loop' construct; use 'teams "
                   "distribute'");
+  K.ReducesPerThread = K.Plan.Shape == abi::LoopShape::Grid;
   K.Replicates = K.Plan.Shape == abi::LoopShape::Rows ||
                  (K.Plan.Shape == abi::LoopShape::Grid && Found.ShowsSharing);
   removeTeamProtocol(K);

@@ -21,14 +21,14 @@ static constexpr uint64_t SharedBudget = 40 << 10;
 
 static constexpr StringLiteral DynamicName = "xteam_dynamic_bins";
 
-static bool isSum(const Bins &Of) { return Of.Element->isFloatingPointTy(); }
+static bool isSum(const Bins &Of) { return Of.Operator == RecurKind::FAdd; }
 
 static abi::DigitRange digitsOf(const Bins &Of) {
   return Of.Element->isDoubleTy() ? abi::DoubleDigits : abi::FloatDigits;
 }
 
 static uint32_t wordsPerBin(const Bins &Of) {
-  return Of.Element->isIntegerTy(64) ? 2 : 1;
+  return Of.Element->getPrimitiveSizeInBits() == 64 ? 2 : 1;
 }
 
 static abi::BinOperation operationOf(RecurKind Operator) {
@@ -74,6 +74,37 @@ static GlobalVariable *createShared(Module &M, uint64_t Words) {
       GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_SHARED);
   Shared->setAlignment(Align::Of<uint64_t>());
   return Shared;
+}
+
+/// Turns the bits of a float into an integer of the same order, and back.
+static Value *reorderBits(IRBuilderBase &B, Value *Bits) {
+  return B.CreateXor(
+      Bits,
+      B.CreateLShr(
+          B.CreateAShr(Bits, Bits->getType()->getIntegerBitWidth() - 1), 1));
+}
+
+static Value *rankOf(IRBuilderBase &B, Value *Float) {
+  return reorderBits(
+      B, B.CreateBitCast(
+             Float, B.getIntNTy(Float->getType()->getPrimitiveSizeInBits())));
+}
+
+/// For all but sums, a number that is zero for the identity.
+static Value *encode(IRBuilderBase &B, const Bins &Of, Value *V) {
+  if (Of.Element->isIntegerTy())
+    return B.CreateXor(V, Of.Identity);
+  Value *Distance = B.CreateSub(rankOf(B, V), rankOf(B, Of.Identity));
+  return Of.Operator == RecurKind::FMax ? Distance : B.CreateNeg(Distance);
+}
+
+static Value *decode(IRBuilderBase &B, const Bins &Of, Value *Code) {
+  if (Of.Element->isIntegerTy())
+    return B.CreateXor(Code, Of.Identity);
+  Value *Distance = Of.Operator == RecurKind::FMax ? Code : B.CreateNeg(Code);
+  return B.CreateBitCast(
+      reorderBits(B, B.CreateAdd(rankOf(B, Of.Identity), Distance)),
+      Of.Element);
 }
 
 uint64_t Bins::globalBytes() const {
@@ -124,15 +155,19 @@ void Bins::allocateShared(Kernel &K, IRBuilderBase &B, unsigned Arrays) {
 
 void Bins::update(IRBuilderBase &B, Value *Index, Value *Operand) const {
   Value *Encoded =
-      isSum(*this)
-          ? B.CreateFPExt(Operand, B.getDoubleTy())
-          : B.CreateZExt(B.CreateXor(Operand, identityOf(Operator, Element)),
-                         B.getInt64Ty());
+      isSum(*this) ? B.CreateFPExt(Operand, B.getDoubleTy())
+                   : B.CreateZExt(encode(B, *this, Operand), B.getInt64Ty());
   callOn(B, *this, "bin_update", B.getVoidTy(), {Index, Encoded});
 }
 
 void Bins::merge(IRBuilderBase &B) const {
   callOn(B, *this, "bins_merge", B.getVoidTy(), {});
+}
+
+Value *Bins::combine(IRBuilderBase &B, Value *Old, Value *Total) const {
+  return CmpInst::isFPPredicate(KeepsOldIf)
+             ? B.CreateSelect(B.CreateFCmp(KeepsOldIf, Old, Total), Old, Total)
+             : emitOperator(B, Operator, Old, Total);
 }
 
 Value *Bins::take(IRBuilderBase &B, Value *Index) const {
@@ -142,8 +177,9 @@ Value *Bins::take(IRBuilderBase &B, Value *Index) const {
   Value *Total = callOn(B, *this, "bin_total", B.getInt64Ty(), Index,
                         Effect::ReadsArguments);
   callOn(B, *this, "bin_reset", B.getVoidTy(), Index);
-  return B.CreateXor(B.CreateTrunc(Total, Element),
-                     identityOf(Operator, Element));
+  return decode(
+      B, *this,
+      B.CreateTrunc(Total, B.getIntNTy(Element->getPrimitiveSizeInBits())));
 }
 
 } // namespace xteam

@@ -12,6 +12,9 @@ struct Bins {
   llvm::RecurKind Operator;
   llvm::Type *Element;
   uint32_t Count;
+  llvm::Constant *Identity;
+  /// As in Update, for the combination with the original.
+  llvm::CmpInst::Predicate KeepsOldIf = llvm::CmpInst::BAD_FCMP_PREDICATE;
   llvm::Value *Global = nullptr;
   /// Null if the bins live in global memory alone.
   llvm::GlobalVariable *Shared = nullptr;
@@ -31,6 +34,9 @@ struct Bins {
               llvm::Value *Operand) const;
   /// Adds the team's share to the grid's. All threads, between barriers.
   void merge(llvm::IRBuilderBase &B) const;
+  /// The original's new element.
+  llvm::Value *combine(llvm::IRBuilderBase &B, llvm::Value *Old,
+                       llvm::Value *Total) const;
   /// The grid's total, which leaves the bin empty. For the last team.
   llvm::Value *take(llvm::IRBuilderBase &B, llvm::Value *Index) const;
 };

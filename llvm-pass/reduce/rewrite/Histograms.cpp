@@ -5,14 +5,13 @@
 #include "Bins.h"
 #include "SmallArrays.h"
 #include "Updates.h"
+#include "reduce/support/LoopFacts.h"
 #include "reduce/support/Markers.h"
 #include "reduce/support/Memory.h"
 #include "reduce/support/Simplify.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -30,6 +29,9 @@ struct Histogram {
   RecurKind Operator = RecurKind::None;
   Type *Element = nullptr;
   uint64_t Bytes = 0;
+  Constant *Identity = nullptr;
+  /// Of the merge into the original.
+  CmpInst::Predicate KeepsOldIf = CmpInst::BAD_FCMP_PREDICATE;
   SmallVector<AllocaInst *, 2> Copies;
   SmallVector<std::pair<Update, AllocaInst *>> Updates;
   SmallVector<Instruction *> Initialisers;
@@ -52,12 +54,10 @@ struct Sweep {
   const Loop *In;
 };
 
-class Finder {
+class Finder : LoopFacts {
 public:
   explicit Finder(Function &F)
-      : DL(F.getDataLayout()), Library(F.getParent()->getTargetTriple()),
-        TLI(Library), Assumptions(F), DT(F), LI(DT),
-        SE(F, TLI, Assumptions, DT, LI), Loops(findLoops(F)),
+      : LoopFacts(F), DL(F.getDataLayout()), Loops(findLoops(F)),
         Reductions(findReductions(F)) {}
 
   std::optional<Histogram> find(AllocaInst &Array, const Reduction &Across) {
@@ -65,7 +65,11 @@ public:
     H.Bytes = bytesOf(Array);
     if (!addCopy(H, Array, Across, nullptr))
       return std::nullopt;
-    Constant *Identity = identityOf(H.Operator, H.Element);
+    Constant *&Identity = H.Identity = identityOf(H.Operator, H.Element);
+    if (!Identity && !H.Initialisers.empty())
+      Identity = dyn_cast<ConstantFP>(H.Initialisers.front()->getOperand(0));
+    if (!Identity || Identity->getType() != H.Element || Identity->isNaN())
+      return std::nullopt;
     for (Instruction *I : H.Initialisers) {
       auto *Fill = dyn_cast<MemSetInst>(I);
       Value *Stored = Fill ? Fill->getValue() : I->getOperand(0);
@@ -141,6 +145,8 @@ private:
       if (Target != (Into ? std::pair<Value *, int64_t>(Into, 0)
                           : std::pair(H.OriginalBase, H.OriginalOffset)))
         return false;
+      if (!Into)
+        H.KeepsOldIf = Merge.KeepsOldIf;
       H.Merges.push_back(Merge.Store);
     }
     return !Merges.empty();
@@ -148,12 +154,18 @@ private:
 
   /// The update that has `Load` as its other operand.
   static std::optional<Update> mergeFrom(LoadInst &Load) {
-    Instruction *Last = &Load;
-    while (Last->hasOneUse() && !isa<PHINode>(Last))
-      Last = Last->user_back();
-    auto *Store = dyn_cast<StoreInst>(Last);
-    std::optional<Update> Merge = Store ? matchUpdate(*Store) : std::nullopt;
-    return Merge && Merge->source() == &Load ? Merge : std::nullopt;
+    for (Instruction &I :
+         make_range(Load.getIterator(), Load.getParent()->end()))
+      if (auto *Store = dyn_cast<StoreInst>(&I))
+        if (auto Merge = matchUpdate(*Store);
+            Merge && Merge->source() == &Load &&
+            all_of(Load.users(), [&](User *U) {
+              return is_contained(Merge->Steps, U) ||
+                     (isa<FPExtInst>(U) && U->hasOneUse() &&
+                      is_contained(Merge->Steps, U->user_back()));
+            }))
+          return Merge;
+    return std::nullopt;
   }
 
   /// The parallel reduction that has `Object` as an item.
@@ -192,7 +204,7 @@ private:
       Value *Source =
           U->source() ? objectOf(U->source()->getPointerOperand()) : nullptr;
       if (isInWorkLoop(Store) && isIndexedFrom(A.Pointer, &Copy) &&
-          H.agreesWith(*U))
+          !U->takesNaN() && H.agreesWith(*U))
         H.Updates.emplace_back(*U, &Copy);
       else if (!Into && !isInWorkLoop(Store) && reductionOf(Source))
         InnerCopies.insert(cast<AllocaInst>(Source));
@@ -224,12 +236,6 @@ private:
   }
 
   const DataLayout &DL;
-  TargetLibraryInfoImpl Library;
-  TargetLibraryInfo TLI;
-  AssumptionCache Assumptions;
-  DominatorTree DT;
-  LoopInfo LI;
-  ScalarEvolution SE;
   SmallVector<WorkLoop> Loops;
   SmallVector<Reduction> Reductions;
 };
@@ -256,10 +262,10 @@ bool fitsRegisters(const Histogram &H, const Bins &As) {
   });
   if (!HasVariableIndex)
     return H.Bytes <= MaxRegisterBytes;
-  // A variable index costs two instructions an element. Integer bins cost one
+  // A variable index costs two instructions an element. Most bins cost one
   // atomic, exact sums several.
-  return As.Count <= (H.Element->isIntegerTy() ? MaxSelectedElements / 4
-                                               : MaxSelectedElements);
+  return As.Count <= (H.Operator != RecurKind::FAdd ? MaxSelectedElements / 4
+                                                    : MaxSelectedElements);
 }
 
 void replaceByBins(Function &F, const Histogram &H, const Bins &As) {
@@ -268,7 +274,7 @@ void replaceByBins(Function &F, const Histogram &H, const Bins &As) {
     As.update(B,
               emitElementIndex(B, U.Store->getPointerOperand(), Copy,
                                H.Bytes / As.Count),
-              U.applyTo(B, identityOf(H.Operator, H.Element)));
+              U.applyTo(B, H.Identity));
   }
   for (const auto &Entry : H.Updates)
     Entry.first.Store->eraseFromParent();
@@ -290,11 +296,6 @@ SmallVector<Bins> convertArraysToBins(Kernel &K) {
   SmallVector<Bins> All;
   if (Across == Reductions.end())
     return All;
-  for (const Reduction &R : Reductions)
-    for (unsigned I = 0; I < R.numItems(); ++I)
-      if (bytesOf(*R.item(I)) > sizeof(double))
-        flattenConditionalUpdates(*R.item(I));
-
   unsigned Arrays = 0;
   for (unsigned I = 0; I < Across->numItems(); ++I)
     Arrays += bytesOf(*Across->item(I)) > MaxSelectedElements;
@@ -304,7 +305,8 @@ SmallVector<Bins> convertArraysToBins(Kernel &K) {
       continue;
     const uint64_t Count =
         H->Bytes / K.F.getDataLayout().getTypeStoreSize(H->Element);
-    Bins As{H->Operator, H->Element, static_cast<uint32_t>(Count)};
+    Bins As{H->Operator, H->Element, static_cast<uint32_t>(Count), H->Identity,
+            H->KeepsOldIf};
     // A group repeats the updates of its team's own copy.
     const bool UpdatesTeamCopy = any_of(H->Updates, [&](const auto &Entry) {
       return Entry.second == H->Copies.front();

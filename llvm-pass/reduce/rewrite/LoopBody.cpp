@@ -9,17 +9,45 @@ using namespace llvm;
 
 namespace xteam {
 
+/// A call that stands for dozens of instructions in most iterations.
+static bool isLongCall(const Instruction &I) {
+  const StringRef Name = calleeName(I);
+  if (isa<IntrinsicInst>(I))
+    return any_of(
+        ArrayRef<StringRef>{".exp", ".log", ".pow.", ".sin", ".cos", ".tan"},
+        [&](StringRef Part) { return Name.contains(Part); });
+  return isa<CallInst>(I) && !isMarker(I) &&
+         (!Name.starts_with(RuntimePrefix) || Name.contains("sum_bin")) &&
+         none_of(ArrayRef<StringRef>{"_fabs", "_fmin", "_fmax", "_sqrt",
+                                     "_floor", "_ceil", "_fma", "c3"},
+                 [&](StringRef Part) {
+                   return isMathCall(I) && Name.contains(Part);
+                 });
+}
+
 static unsigned costOf(const Instruction &I) {
   constexpr unsigned CallCost = 40, DivisionCost = 10;
-  const StringRef Name = calleeName(I);
-  if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv)
+  if (isLongCall(I))
+    return CallCost;
+  if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv ||
+      calleeName(I).contains("sqrt"))
     return DivisionCost;
-  if (!isa<CallInst>(I) || isa<IntrinsicInst>(I) || isMarker(I) ||
-      Name == "__xteam_bin_update" || Name == "__xteam_divide" ||
-      Name.contains("_fabs") || Name.contains("_fmin") ||
-      Name.contains("_fmax"))
-    return !isa<CastInst, GetElementPtrInst, BranchInst>(I);
-  return CallCost;
+  return !isa<CastInst, GetElementPtrInst, BranchInst>(I);
+}
+
+static unsigned estimateRegisters(ArrayRef<BasicBlock *> Blocks) {
+  // A polynomial keeps its coefficients in registers.
+  constexpr unsigned ForLongCalls = 40, InstructionsPerRegister = 16;
+  unsigned Instructions = 0;
+  bool HasLongCall = false;
+  for (const BasicBlock *Block : Blocks) {
+    Instructions += Block->size();
+    HasLongCall |= any_of(*Block, [](const Instruction &I) {
+      return isLongCall(I) && !calleeName(I).starts_with(RuntimePrefix);
+    });
+  }
+  return Instructions / InstructionsPerRegister +
+         (HasLongCall ? ForLongCalls : 0);
 }
 
 /// Whether each block comes after all that lead to it, and edges that leave the
@@ -177,6 +205,7 @@ LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
     if (L.contains(Block) ||
         (TestsFirst && DT.dominates(Test->getSuccessor(0), Block)))
       Body.Blocks.push_back(Block);
+  Body.Registers = estimateRegisters(Body.Blocks);
   Body.CanInterleave = TestsFirst && canCopy(Body.Blocks);
 
   const DataLayout &DL = Header->getDataLayout();

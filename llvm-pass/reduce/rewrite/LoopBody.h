@@ -12,9 +12,6 @@
 
 namespace xteam {
 
-/// The widest access that one thread can make.
-inline constexpr unsigned VectorBytes = 16;
-
 /// Loads, or stores, that together walk through memory without a gap.
 struct Stream {
   /// By address.
@@ -44,6 +41,7 @@ struct LoopBody {
   unsigned FreshBytes = 0;
   unsigned Bytes = 0;
   unsigned Work = 0;
+  unsigned Registers = 0;
   /// It can be copied, and has no inner loop.
   bool CanInterleave = false;
 };

@@ -3,6 +3,8 @@
 
 #include "Rewrite.h"
 
+#include "FusedRuntime.h"
+#include "Signals.h"
 #include "SmallArrays.h"
 #include "Updates.h"
 #include "reduce/support/Calls.h"
@@ -126,7 +128,9 @@ SmallVector<std::pair<Bins, uint64_t>> asAtomicFields(Function &Combiner,
         constantOffset(U->source()->getPointerOperand(), Combiner.getArg(1),
                        DL) != Offset)
       return {};
-    Fields.push_back({Bins{U->Operator, U->type(), 1}, Offset});
+    Fields.push_back(
+        {Bins{U->Operator, U->type(), 1, identityOf(U->Operator, U->type())},
+         Offset});
   }
   if (Fields.size() != Layout.Fields.size())
     return {};
@@ -173,8 +177,7 @@ void storeBins(Kernel &K, IRBuilderBase &B, ArrayRef<Bins> All,
       Value *Old = Constant::getNullValue(Array.Element);
       if (!StartsAtZero)
         Old = B.CreateLoad(Array.Element, Element);
-      B.CreateStore(emitOperator(B, Array.Operator, Old, Array.take(B, Index)),
-                    Element);
+      B.CreateStore(Array.combine(B, Old, Array.take(B, Index)), Element);
     }
   };
   emitIfElse(
@@ -188,26 +191,6 @@ void storeBins(Kernel &K, IRBuilderBase &B, ArrayRef<Bins> All,
   B.SetInsertPoint(After);
 }
 
-/// Has the thread with the result tell the host, when it returns.
-void signalAtEnd(Kernel &K, IRBuilderBase &B, Value *HasResult) {
-  K.Plan.SignalsEnd = 1;
-  AllocaInst *Finished = createStackSlot(K.F, B.getInt32Ty());
-  IRBuilder<> Other(&*K.F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Other.CreateStore(B.getInt32(0), Finished);
-  B.CreateStore(HasResult, Finished);
-  SmallVector<Instruction *> Returns;
-  for (BasicBlock &Block : K.F)
-    if (isa<ReturnInst>(Block.getTerminator()))
-      Returns.push_back(Block.getTerminator());
-  for (Instruction *Return : Returns) {
-    Other.SetInsertPoint(Return);
-    enterIf(Other,
-            Other.CreateIsNotNull(Other.CreateLoad(B.getInt32Ty(), Finished)));
-    callRuntime(Other, "signal_end", Effect::Collective, B.getVoidTy(),
-                K.argument(abi::Mailbox));
-  }
-}
-
 /// `Steps` is the record, its twin, its size and its combiner.
 Value *reduceAcrossTeams(Kernel &K, IRBuilderBase &B, const Record &Layout,
                          ArrayRef<Value *> Steps, ArrayRef<Bins> All) {
@@ -218,7 +201,7 @@ Value *reduceAcrossTeams(Kernel &K, IRBuilderBase &B, const Record &Layout,
   };
   K.Plan.TeamBytes = Layout.Bytes;
   K.Plan.AccumulatorBytes = Layout.Bytes + K.BinnedBytes;
-  if (K.Plan.Shape != abi::LoopShape::Grid && Layout.Bytes != 0)
+  if (!K.ReducesPerThread && Layout.Bytes != 0)
     Call("reduce_groups", B.getVoidTy(), K.groupWidth(B));
   // The last team may only signal the end once it has seen every write.
   if (!All.empty() || K.Also == Kernel::Extra::WritesBeforeResults)
@@ -246,15 +229,18 @@ Value *reduceAcrossTeams(Kernel &K, IRBuilderBase &B, const Record &Layout,
                 Tree);
   if (!All.empty())
     storeBins(K, B, All, HasResult);
-  if (K.Also != Kernel::Extra::Anything)
-    signalAtEnd(K, B, HasResult);
+  signalAfterResults(K, B, HasResult);
   return HasResult;
 }
 
 } // namespace
 
 Error lowerReductions(Kernel &K, ArrayRef<Bins> All) {
-  for (const Reduction &R : findReductions(K.F)) {
+  const SmallVector<Reduction> Reductions = findReductions(K.F);
+  if (none_of(Reductions,
+              [](const Reduction &R) { return R.scope() == Scope::Teams; }))
+    signalAfterAllTeams(K);
+  for (const Reduction &R : Reductions) {
     const Record Layout(R);
     if (Layout.Bytes > MaxRecordBytes)
       return refuse("each thread would need " + Twine(Layout.Bytes) +
@@ -271,7 +257,9 @@ Error lowerReductions(Kernel &K, ArrayRef<Bins> All) {
     if (R.scope() == Scope::Teams) {
       HasResult = reduceAcrossTeams(K, B, Layout, Steps, All);
     } else if (Layout.Bytes != 0) {
-      Steps.append({K.groupWidth(B), B.getInt32(K.Replicates)});
+      Steps.append(
+          {K.ReducesPerThread ? B.getInt32(abi::WholeTeam) : K.groupWidth(B),
+           B.getInt32(K.Replicates)});
       HasResult = callRuntime(B, "reduce_group", Effect::Collective,
                               B.getInt32Ty(), Steps);
     }

@@ -16,19 +16,21 @@ static constexpr uint32_t RegistersPerTeam = 65536;
 static constexpr uint32_t LargestTeam = 1024, SmallestLimit = 256;
 
 static uint32_t estimateRegisters(const Kernel &K) {
-  constexpr uint32_t Addressing = 28, WorkPerRegister = 2, MostForWork = 64;
+  // ptxas trades the last loads in flight for registers, but not these.
+  constexpr uint32_t Addressing = 28, MostForLoads = 24, WordBytes = 4;
+  // A larger record is on the stack, which a small team keeps in the cache.
   const uint32_t Record =
-      K.Plan.TeamBytes <= MaxRegisterBytes ? K.Plan.TeamBytes : 0;
+      std::min<uint32_t>(K.Plan.TeamBytes, MaxRegisterBytes) / WordBytes;
   // The team step holds two records, and the loop one beside its loads.
-  return Addressing + (Record + std::max(Record, K.BytesInFlight)) / 4 +
-         std::min(K.Plan.WorkPerIteration / WorkPerRegister, MostForWork);
+  return Addressing + Record +
+         std::max(Record, std::min(K.BytesInFlight / WordBytes, MostForLoads)) +
+         K.BodyRegisters;
 }
 
 /// Clang's limit is a clause's or else below ours, so the larger is right.
 static void chooseTeamLimit(Kernel &K) {
-  K.Plan.Registers = estimateRegisters(K);
   K.Plan.MaxThreads = std::clamp<uint32_t>(
-      std::max<int64_t>(bit_floor(RegistersPerTeam / K.Plan.Registers),
+      std::max<int64_t>(bit_floor(RegistersPerTeam / estimateRegisters(K)),
                         readField(K.Environment, MaxThreadsField)),
       SmallestLimit, LargestTeam);
 }

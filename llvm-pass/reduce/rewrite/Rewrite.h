@@ -19,6 +19,10 @@ void replaceDivisions(llvm::Function &F);
 /// identity, so that its loads need not wait for the iteration before.
 void detachLogicalUpdates(Kernel &K);
 
+/// Lets neighbouring threads share a serial loop in the body that walks along a
+/// row of memory, where its iterations are provably independent.
+void shareInnerLoop(Kernel &K);
+
 /// Turns the reduction markers into team and grid steps.
 llvm::Error lowerReductions(Kernel &K, llvm::ArrayRef<Bins> All);
 

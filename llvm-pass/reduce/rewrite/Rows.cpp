@@ -71,17 +71,17 @@ private:
   SetVector<Instruction *> Steps;
 };
 
-/// The length of a row in the middle of the team's first chunk.
+/// The length of a row in the middle of the team's share.
 Value *sampleLength(Kernel &K, IRBuilderBase &B, const WorkLoop &Outer,
-                    const WorkLoop *Inner, Value *Chunk) {
+                    const WorkLoop *Inner, Value *ShareLog2) {
   LengthSlice Slice(K.F, Outer);
   if (!Inner || !Slice.add(Inner->tripCount()))
     return B.getInt64(AssumedLength);
-  Value *HalfChunk = B.CreateLShr(
-      B.CreateShl(B.getInt64(1), B.CreateZExt(Chunk, B.getInt64Ty())), 1);
-  Value *Middle = emitRow(B, HalfChunk, Chunk);
+  Value *Half = B.CreateLShr(
+      B.CreateShl(B.getInt64(1), B.CreateZExt(ShareLog2, B.getInt64Ty())), 1);
+  Value *Middle = emitRow(B, Half, ShareLog2);
   Value *Row = B.CreateSelect(B.CreateICmpULT(Middle, Outer.tripCount()),
-                              Middle, emitRow(B, B.getInt64(0), Chunk));
+                              Middle, emitRow(B, B.getInt64(0), ShareLog2));
   Value *Length = emitChoice(
       B, B.CreateICmpULT(Row, Outer.tripCount()),
       [&] { return Slice.emit(B, Inner->tripCount(), Row); },
@@ -94,8 +94,8 @@ Value *sampleLength(Kernel &K, IRBuilderBase &B, const WorkLoop &Outer,
 
 } // namespace
 
-Value *emitRow(IRBuilderBase &B, Value *Nth, Value *Chunk) {
-  return callRuntime(B, "row", Effect::None, B.getInt64Ty(), {Nth, Chunk});
+Value *emitRow(IRBuilderBase &B, Value *Nth, Value *ShareLog2) {
+  return callRuntime(B, "row", Effect::None, B.getInt64Ty(), {Nth, ShareLog2});
 }
 
 RowGroups chooseRowGroups(Kernel &K, ArrayRef<WorkLoop> Loops) {
@@ -111,12 +111,18 @@ RowGroups chooseRowGroups(Kernel &K, ArrayRef<WorkLoop> Loops) {
   if (!Outer)
     return Rows;
   B.SetInsertPoint(Outer->Begin);
-  Rows.Chunk = callRuntime(B, "row_chunk", Effect::None, B.getInt32Ty(),
-                           Outer->tripCount());
-  Value *Length = sampleLength(K, B, *Outer, Find(Level::Lanes), Rows.Chunk);
-  B.CreateStore(callRuntime(B, "row_width", Effect::None, B.getInt32Ty(),
-                            {K.argument(abi::Flags), Rows.Chunk, Length}),
-                Rows.Width);
+  Rows.ShareLog2 = callRuntime(B, "row_share", Effect::None, B.getInt32Ty(),
+                               Outer->tripCount());
+  Value *Length =
+      sampleLength(K, B, *Outer, Find(Level::Lanes), Rows.ShareLog2);
+  B.CreateStore(
+      callRuntime(B, "row_width", Effect::None, B.getInt32Ty(),
+                  {// Only a `distribute` loop promises a row a whole team.
+                   K.ReducesPerThread
+                       ? B.getInt64(0)
+                       : static_cast<Value *>(K.argument(abi::Flags)),
+                   Rows.ShareLog2, Length}),
+      Rows.Width);
   return Rows;
 }
 

@@ -13,7 +13,7 @@ struct RowGroups {
   /// Where the width is kept.
   llvm::AllocaInst *Width = nullptr;
   /// For emitRow.
-  llvm::Value *Chunk = nullptr;
+  llvm::Value *ShareLog2 = nullptr;
 };
 
 /// Has each team measure one of its rows before the outer loop.
@@ -21,7 +21,7 @@ RowGroups chooseRowGroups(Kernel &K, llvm::ArrayRef<WorkLoop> Loops);
 
 /// The row that is this team's `Nth`.
 llvm::Value *emitRow(llvm::IRBuilderBase &B, llvm::Value *Nth,
-                     llvm::Value *Chunk);
+                     llvm::Value *ShareLog2);
 
 /// Replaces the placeholders of Kernel::groupWidth.
 void resolveGroupWidth(Kernel &K, const RowGroups &Rows);

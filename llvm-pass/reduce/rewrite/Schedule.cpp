@@ -6,9 +6,12 @@
 #include "Rows.h"
 #include "Tiles.h"
 #include "reduce/support/Calls.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace xteam {
 namespace {
@@ -24,8 +27,10 @@ constexpr unsigned ArithmeticDepth = 4;
 /// Old values of bins may come over the bus.
 constexpr unsigned FinishDepth = 4;
 constexpr unsigned MaxTileWork = 640;
-/// A start that no loop reaches, for a thread that a clause leaves out.
-constexpr uint64_t Never = uint64_t{1} << 62;
+
+bool isOuter(const WorkLoop &Work) {
+  return Work.level() == Level::Grid || Work.level() == Level::Teams;
+}
 
 Value *ask(IRBuilderBase &B, StringRef Query, ArrayRef<Value *> Args = {}) {
   return callRuntime(B, Query, Effect::None, B.getInt32Ty(), Args);
@@ -43,18 +48,24 @@ std::pair<Value *, Value *> emitShare(Kernel &K, IRBuilderBase &B,
     Value *PerRow = ask(B, "group_size", K.groupWidth(B));
     return {Wide(B.CreateUDiv(Rank, PerRow)), Wide(B.CreateUDiv(Size, PerRow))};
   }
-  if (Work.level() == Level::Lanes || Work.level() == Level::Finish)
-    return {Wide(Rank), Wide(Size)};
-
   Value *Active = B.CreateBinaryIntrinsic(
       Intrinsic::umin, Size,
       B.CreateBinaryIntrinsic(Intrinsic::umax, Work.threadLimit(),
                               B.getInt32(1)));
-  Value *First = B.CreateNUWAdd(
-      B.CreateNUWMul(Wide(ask(B, "team_rank")), Wide(Active)), Wide(Rank));
-  return {
-      B.CreateSelect(B.CreateICmpULT(Rank, Active), First, B.getInt64(Never)),
-      B.CreateNUWMul(Wide(ask(B, "team_count")), Wide(Active))};
+  Value *First = Wide(Rank), *Step = Wide(Active);
+  if (isOuter(Work)) {
+    First =
+        B.CreateNUWAdd(B.CreateNUWMul(Wide(ask(B, "team_rank")), Step), First);
+    Step = B.CreateNUWMul(Wide(ask(B, "team_count")), Step);
+  }
+  if (!match(Work.threadLimit(), m_AllOnes()))
+    First =
+        B.CreateSelect(B.CreateICmpULT(Rank, Active), First, Work.tripCount());
+  // With small steps, such a count cannot overflow 32 bits.
+  if (!isOuter(Work) && computeKnownBits(Work.tripCount(), K.F.getDataLayout())
+                                .countMaxActiveBits() < 32)
+    return {B.CreateTrunc(First, B.getInt32Ty()), Active};
+  return {First, Step};
 }
 
 SmallVector<unsigned, 3> chooseDepths(const LoopBody &Body, unsigned Width,
@@ -105,7 +116,8 @@ void addTiles(Kernel &K, const WorkLoop &Work, Share Mine, bool MayWiden) {
     Depths = chooseDepths(Body, Width, Work.level());
   fixOrder(*L->getLoopLatch()->getTerminator());
 
-  if (Work.level() == Level::Grid || Work.level() == Level::Teams) {
+  K.BodyRegisters = std::max(K.BodyRegisters, Body.Registers);
+  if (isOuter(Work)) {
     K.Plan.BytesPerIteration += Body.Bytes;
     K.Plan.WorkPerIteration += Body.Work;
     K.Plan.GroupWidth = Depths.empty() ? 1 : Width;
@@ -119,17 +131,23 @@ void addTiles(Kernel &K, const WorkLoop &Work, Share Mine, bool MayWiden) {
       K.Writes && Work.level() != Level::Finish
           ? B.CreateIsNotNull(ask(B, "may_interleave", K.argument(abi::Flags)))
           : B.getTrue();
+  // A row's loop is left to one thread if its iterations are not independent.
+  if (Work.level() == Level::Lanes)
+    Allowed =
+        B.CreateAnd(Allowed, B.CreateICmpNE(Work.threadLimit(), B.getInt32(1)));
   emitTiles(B, Work, Body, Mine, Allowed, Width, Depths);
 }
 
-void removeMarkers(const WorkLoop &Work, Share Mine, Value *RowChunk) {
+void removeMarkers(const WorkLoop &Work, Share Mine, Value *RowShare) {
   IRBuilder<> B(Work.Next);
-  Value *Index = B.CreateLoad(B.getInt64Ty(), Mine.Cursor);
+  Value *Index = B.CreateLoad(Mine.Step->getType(), Mine.Cursor);
   B.CreateStore(B.CreateAdd(Index, Mine.Step), Mine.Cursor);
-  if (RowChunk)
-    Index = emitRow(B, Index, RowChunk);
-  Work.Next->replaceAllUsesWith(B.CreateTrunc(Index, Work.Next->getType()));
-  Work.More->replaceAllUsesWith(B.CreateICmpULT(Index, Work.tripCount()));
+  if (RowShare)
+    Index = emitRow(B, Index, RowShare);
+  Work.Next->replaceAllUsesWith(
+      B.CreateZExtOrTrunc(Index, Work.Next->getType()));
+  Work.More->replaceAllUsesWith(B.CreateICmpULT(
+      Index, B.CreateTrunc(Work.tripCount(), Index->getType())));
   for (CallInst *Marker : {Work.More, Work.Next, Work.Begin})
     Marker->eraseFromParent();
 }
@@ -138,12 +156,9 @@ void removeMarkers(const WorkLoop &Work, Share Mine, Value *RowChunk) {
 
 void scheduleLoops(Kernel &K) {
   SmallVector<WorkLoop> Loops = findLoops(K.F);
-  auto IsOuter = [](const WorkLoop &L) {
-    return L.level() == Level::Grid || L.level() == Level::Teams;
-  };
   // A later loop may read what the same iteration of an earlier one wrote.
   const bool KeepsThreads =
-      !K.Observer.empty() || (K.Writes && count_if(Loops, IsOuter) > 1);
+      !K.Observer.empty() || (K.Writes && count_if(Loops, isOuter) > 1);
   const bool HasRows = K.Plan.Shape == abi::LoopShape::Rows;
   const RowGroups Rows = HasRows ? chooseRowGroups(K, Loops) : RowGroups{};
 
@@ -152,16 +167,16 @@ void scheduleLoops(Kernel &K) {
   for (const WorkLoop &Work : Loops) {
     IRBuilder<> B(Work.Begin);
     auto [First, Step] = emitShare(K, B, Work);
-    Shares.push_back({createStackSlot(K.F, B.getInt64Ty()), Step});
+    Shares.push_back({createStackSlot(K.F, Step->getType()), Step});
     B.CreateStore(First, Shares.back().Cursor);
   }
   // Outer loops first, while their bodies are still small.
   for (bool Outer : {true, false})
     for (auto [Work, Mine] : zip(Loops, Shares))
-      if (IsOuter(Work) == Outer)
+      if (isOuter(Work) == Outer)
         addTiles(K, Work, Mine, Outer && !KeepsThreads);
   for (auto [Work, Mine] : zip(Loops, Shares))
-    removeMarkers(Work, Mine, IsOuter(Work) ? Rows.Chunk : nullptr);
+    removeMarkers(Work, Mine, isOuter(Work) ? Rows.ShareLog2 : nullptr);
   if (HasRows)
     resolveGroupWidth(K, Rows);
 }

@@ -3,6 +3,7 @@
 
 #include "LoopBody.h"
 
+#include "Vectors.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 

@@ -64,8 +64,9 @@ public:
     return AreLinear;
   }
 
-  /// Returns whether the index and its divisors suit a division in 32 bits.
-  Value *canDivideNarrowly() {
+  /// Where arithmetic on the index is much of the work, tiles do it in 32 bits.
+  /// Returns whether the index and its divisors allow that.
+  Value *narrowIndex() {
     Value *Fits = B.getTrue();
     for (BasicBlock *Block : Body.Blocks) {
       for (Instruction &I : *Block) {
@@ -74,17 +75,23 @@ public:
           continue;
         Value *Reciprocal = invariant(I.getOperand(2));
         Divisions.push_back(cast<CallInst>(&I));
-        Fits = B.CreateAnd(
-            {Fits, B.CreateIsNotNull(Reciprocal),
-             B.CreateICmpULT(Work.tripCount(), B.getInt64(UINT32_MAX))});
+        Fits = B.CreateAnd(Fits, B.CreateIsNotNull(Reciprocal));
       }
     }
-    return Fits;
+    IsNarrow = Work.Next->getType()->isIntegerTy(64) && Body.Bytes == 0;
+    IsNarrow |= !Divisions.empty();
+    return IsNarrow ? B.CreateAnd(Fits, B.CreateICmpULT(Work.tripCount(),
+                                                        B.getInt64(UINT32_MAX)))
+                    : Fits;
   }
 
   /// Null without streams.
   Value *areStreamsAligned() {
     Value *LowBits = B.getInt64(0);
+    if (anyTrades())
+      LowBits = B.CreateZExt(callRuntime(B, "partial_wave", Effect::None,
+                                         B.getInt32Ty(), Work.threadLimit()),
+                             B.getInt64Ty());
     for (const PlacedStream &S : Streams)
       LowBits = B.CreateOr(
           LowBits, B.CreateAnd(B.CreatePtrToInt(S.Start, B.getInt64Ty()),
@@ -93,6 +100,10 @@ public:
   }
 
   void emitLoop(Value *WholeRuns, unsigned Depth, bool IsAligned) {
+    // Waves stay whole if their runs end together. The loop itself does the
+    // rest.
+    if (IsAligned && anyTrades())
+      WholeRuns = B.CreateAnd(WholeRuns, -uint64_t{abi::WidestWave});
     BasicBlock *Before = B.GetInsertBlock();
     BasicBlock *After = Before->splitBasicBlock(B.GetInsertPoint());
     Function *F = Before->getParent();
@@ -101,7 +112,7 @@ public:
     Before->getTerminator()->setSuccessor(0, Header);
 
     B.SetInsertPoint(Header);
-    Runs = {B.CreateLoad(B.getInt64Ty(), Mine.Cursor)};
+    Runs = {B.CreateLoad(Mine.Step->getType(), Mine.Cursor)};
     while (Runs.size() < Depth)
       Runs.push_back(B.CreateNUWAdd(Runs.back(), Mine.Step));
     B.CreateCondBr(B.CreateICmpULT(Runs.back(), WholeRuns), Top, After);
@@ -112,10 +123,14 @@ public:
     Copies.clear();
     Instruction *Backedge = End;
     for (Value *Run : Runs) {
+      B.SetInsertPoint(End);
+      if (IsNarrow)
+        Run = B.CreateZExt(B.CreateTrunc(Run, B.getInt32Ty()), Run->getType());
       for (unsigned Position = 0; Position < Width; ++Position) {
         B.SetInsertPoint(End);
-        Value *First = B.CreateTrunc(B.CreateNUWMul(Run, B.getInt64(Width)),
-                                     Work.Next->getType());
+        Value *First = B.CreateZExtOrTrunc(
+            B.CreateNUWMul(Run, ConstantInt::get(Run->getType(), Width)),
+            Work.Next->getType());
         Backedge =
             appendCopy(Backedge, Header, After,
                        B.CreateNUWAdd(First, ConstantInt::get(First->getType(),
@@ -132,6 +147,16 @@ public:
   }
 
 private:
+  bool trades(const Stream &S) const {
+    return Work.level() != Level::Lanes && isa<LoadInst>(S.Members.front()) &&
+           canLoadAcrossLanes(std::abs(S.Stride));
+  }
+
+  bool anyTrades() const {
+    return any_of(Streams,
+                  [&](const PlacedStream &S) { return trades(S.Accesses); });
+  }
+
   /// LLVM would sink each load past the branches to its first use.
   void keepLoadsAbove() {
     B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "",
@@ -261,7 +286,12 @@ private:
     for (auto [Index, Run] : enumerate(Runs)) {
       const SmallVector<Instruction *> Accesses = accessesOfRun(S, Index);
       Value *Address = B.CreatePtrAdd(
-          Placed.Start, B.CreateMul(Run, B.getInt64(S.Stride * Width)));
+          Placed.Start, B.CreateMul(B.CreateZExt(Run, B.getInt64Ty()),
+                                    B.getInt64(S.Stride * Width)));
+      if (IsAligned && trades(S)) {
+        loadAcrossLanes(B, Accesses, Address, S.Stride);
+        continue;
+      }
       for (unsigned I = 0; I < Accesses.size(); I += PerVector)
         joinAccesses(B, ArrayRef(Accesses).slice(I, PerVector),
                      offsetBy(B, Address, I / PerVector * Placed.VectorSize),
@@ -274,6 +304,7 @@ private:
   const LoopBody &Body;
   Share Mine;
   unsigned Width;
+  bool IsNarrow = false;
   DenseMap<Value *, Value *> Hoisted;
   SmallVector<PlacedStream> Streams;
   SmallVector<CallInst *> Divisions;
@@ -309,9 +340,11 @@ void emitTiles(IRBuilderBase &B, const WorkLoop &Work, const LoopBody &Body,
   TileEmitter Emitter(B, Work, Body, Mine, Width);
   Emitter.hoistInvariants();
   Value *AreLinear = Emitter.placeStreams();
-  enterIf(B, B.CreateAnd(AreLinear, Emitter.canDivideNarrowly()));
-  Value *First = B.CreateLoad(B.getInt64Ty(), Mine.Cursor);
-  Value *WholeRuns = B.CreateUDiv(Work.tripCount(), B.getInt64(Width));
+  enterIf(B, B.CreateAnd(AreLinear, Emitter.narrowIndex()));
+  Value *First = B.CreateLoad(Mine.Step->getType(), Mine.Cursor);
+  Value *PerRun = ConstantInt::get(First->getType(), Width);
+  Value *WholeRuns =
+      B.CreateUDiv(B.CreateTrunc(Work.tripCount(), First->getType()), PerRun);
   auto EmitLoops = [&](bool IsAligned) {
     for (unsigned Depth : Depths)
       // Narrow loads take a register each.
@@ -324,7 +357,7 @@ void emitTiles(IRBuilderBase &B, const WorkLoop &Work, const LoopBody &Body,
   else
     EmitLoops(true);
   if (Width > 1)
-    B.CreateStore(B.CreateAdd(First, B.CreateMul(WholeRuns, B.getInt64(Width))),
+    B.CreateStore(B.CreateAdd(First, B.CreateMul(WholeRuns, PerRun)),
                   Mine.Cursor);
   B.SetInsertPoint(After);
 }

@@ -1,5 +1,6 @@
 #include "Updates.h"
 
+#include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -75,7 +76,51 @@ static bool mayOverlap(Instruction &Other, StoreInst &Store) {
              DL.getTypeStoreSize(getLoadStoreType(&Store));
 }
 
+static std::optional<Update> matchFloatExtreme(LoadInst &Old,
+                                               StoreInst &Store) {
+  auto *Stored = dyn_cast<Instruction>(Store.getValueOperand());
+  if (!Stored || !Stored->hasOneUse() || !Old.getType()->isFloatingPointTy())
+    return std::nullopt;
+  const StringRef Name = calleeName(*Stored);
+  const bool IsMax = Name.starts_with("llvm.maxnum") ||
+                     (isMathCall(*Stored) && Name.contains("_fmax"));
+  const bool IsMin = Name.starts_with("llvm.minnum") ||
+                     (isMathCall(*Stored) && Name.contains("_fmin"));
+  if ((IsMax || IsMin) && Old.hasOneUse() && Old.user_back() == Stored)
+    return Update{IsMax ? RecurKind::FMax : RecurKind::FMin,
+                  &Old,
+                  &Store,
+                  {Stored},
+                  IsMax ? CmpInst::FCMP_OGT : CmpInst::FCMP_OLT};
+
+  auto *Choice = dyn_cast<SelectInst>(Stored);
+  auto *Compare = Choice ? dyn_cast<FCmpInst>(Choice->getCondition()) : nullptr;
+  if (!Compare || !Compare->hasOneUse() || !Old.hasNUses(2) ||
+      !is_contained(Choice->operands(), &Old) ||
+      !is_contained(Compare->operands(), &Old))
+    return std::nullopt;
+  const bool OldIsLeft = Compare->getOperand(0) == &Old;
+  const bool OldIfTrue = Choice->getTrueValue() == &Old;
+  auto Keeps =
+      OldIsLeft ? Compare->getPredicate() : Compare->getSwappedPredicate();
+  Keeps = OldIfTrue ? Keeps : CmpInst::getInversePredicate(Keeps);
+  const auto Ordered = CmpInst::getOrderedPredicate(Keeps);
+  const bool KeepsLarger =
+      Ordered == CmpInst::FCMP_OGT || Ordered == CmpInst::FCMP_OGE;
+  if (Compare->getOperand(OldIsLeft) != Choice->getOperand(OldIfTrue ? 2 : 1) ||
+      (!KeepsLarger && Ordered != CmpInst::FCMP_OLT &&
+       Ordered != CmpInst::FCMP_OLE))
+    return std::nullopt;
+  return Update{KeepsLarger ? RecurKind::FMax : RecurKind::FMin,
+                &Old,
+                &Store,
+                {Compare, Choice},
+                Keeps};
+}
+
 static std::optional<Update> followToStore(LoadInst &Old, StoreInst &Store) {
+  if (auto Extreme = matchFloatExtreme(Old, Store))
+    return Extreme;
   Update Found{RecurKind::None, &Old, &Store, {}};
   bool Widens = false;
   for (Instruction *Running = &Old; Running != Store.getValueOperand();
@@ -119,23 +164,25 @@ std::optional<Update> matchUpdate(StoreInst &Store) {
 }
 
 Value *Update::applyTo(IRBuilderBase &B, Value *From) const {
-  Value *Replaced = Old;
+  SmallDenseMap<Value *, Value *> Copies{{Old, From}};
   for (Instruction *Step : Steps) {
     Instruction *Copy = B.Insert(Step->clone());
-    Copy->replaceUsesOfWith(Replaced, From);
+    for (Use &Operand : Copy->operands())
+      Operand.set(Copies.lookup_or(Operand.get(), Operand.get()));
     Copy->dropPoisonGeneratingFlags();
-    Replaced = Step;
-    From = Copy;
+    Copies[Step] = Copy;
   }
-  return From;
+  return Copies[Steps.back()];
 }
 
 LoadInst *Update::source() const {
   // Sums of half-precision values are computed as floats.
   SmallVector<Instruction *, 1> Operations;
   copy_if(Steps, std::back_inserter(Operations),
-          [](Instruction *Step) { return !isa<CastInst>(Step); });
-  if (Operations.size() != 1 || !Operations.front()->isCommutative() ||
+          [](Instruction *Step) { return !isa<CastInst, FCmpInst>(Step); });
+  if (Operations.size() != 1 ||
+      !(Operations.front()->isCommutative() ||
+        CmpInst::isFPPredicate(KeepsOldIf)) ||
       match(Operations.front(), m_Intrinsic<Intrinsic::fmuladd>()))
     return nullptr;
   for (Value *Operand : Operations.front()->operands()) {
@@ -148,51 +195,47 @@ LoadInst *Update::source() const {
   return nullptr;
 }
 
+/// Makes a lone store behind a comparison with the old value unconditional.
+static void flattenConditionalUpdate(StoreInst &Store) {
+  BasicBlock *Test = Store.getParent()->getSinglePredecessor();
+  auto *Branch = Test ? dyn_cast<BranchInst>(Test->getTerminator()) : nullptr;
+  if (!Branch || !Branch->isConditional() || Store.getParent()->size() != 2)
+    return;
+  auto *Compare = dyn_cast<CmpInst>(Branch->getCondition());
+  Value *New = Store.getValueOperand();
+  if (!Compare || !Compare->hasOneUse() ||
+      !is_contained(Compare->operands(), New))
+    return;
+  auto *Old =
+      dyn_cast<LoadInst>(Compare->getOperand(Compare->getOperand(0) == New));
+  const bool StoresIfTrue = Branch->getSuccessor(0) == Store.getParent();
+  BasicBlock *Join = Branch->getSuccessor(StoresIfTrue);
+  if (!Old || Old->getPointerOperand() != Store.getPointerOperand() ||
+      Old->getParent() != Test || !Join->phis().empty() ||
+      Store.getParent()->getSingleSuccessor() != Join ||
+      any_of(make_range(Old->getIterator(), Test->end()),
+             [](Instruction &I) { return I.mayWriteToMemory(); }))
+    return;
+  Store.setOperand(
+      0, IRBuilder<>(Branch).CreateSelect(Compare, StoresIfTrue ? New : Old,
+                                          StoresIfTrue ? Old : New));
+  Store.moveBefore(Branch->getIterator());
+  Branch->setCondition(ConstantInt::getTrue(Store.getContext()));
+}
+
 void flattenConditionalUpdates(Value &Object) {
-  for (const Access &A : accessesOf(&Object).value_or(SmallVector<Access>())) {
-    auto *Store = dyn_cast<StoreInst>(A.User);
-    BasicBlock *Test = A.User->getParent()->getSinglePredecessor();
-    if (!Store || !Test || Store->getParent()->size() != 2 ||
-        !Store->getValueOperand()->getType()->isIntegerTy())
-      continue;
-    Value *New = Store->getValueOperand();
-    Instruction *Old = nullptr;
-    BasicBlock *IfTrue = nullptr;
-    CmpPredicate Predicate;
-    if (!match(Test->getTerminator(),
-               m_Br(m_c_ICmp(Predicate, m_Specific(New), m_Instruction(Old)),
-                    m_BasicBlock(IfTrue), m_BasicBlock())) ||
-        !match(Old, m_OneUse(m_Load(m_Specific(A.Pointer)))) ||
-        Old->getParent() != Test || ICmpInst::isEquality(Predicate) ||
-        any_of(make_range(Old->getIterator(), Test->end()),
-               [](Instruction &I) { return I.mayWriteToMemory(); }))
-      continue;
-    auto *Branch = cast<BranchInst>(Test->getTerminator());
-    auto *Compare = cast<Instruction>(Branch->getCondition());
-    BasicBlock *Join = Branch->getSuccessor(IfTrue == Store->getParent());
-    if (!Compare->hasOneUse() || !Join->phis().empty() ||
-        Store->getParent()->getSingleSuccessor() != Join)
-      continue;
-    const auto Stores = IfTrue == Store->getParent()
-                            ? ICmpInst::Predicate(Predicate)
-                            : ICmpInst::getInversePredicate(Predicate);
-    const bool IsMax = ICmpInst::isGT(Stores) || ICmpInst::isGE(Stores);
-    const RecurKind Operator =
-        ICmpInst::isSigned(Stores)
-            ? (IsMax ? RecurKind::SMax : RecurKind::SMin)
-            : (IsMax ? RecurKind::UMax : RecurKind::UMin);
-    IRBuilder<> B(Branch);
-    Store->setOperand(0, emitOperator(B, Operator, Old, New));
-    Store->moveBefore(Branch->getIterator());
-    Branch->setCondition(B.getTrue());
-    Compare->eraseFromParent();
-  }
+  for (const Access &A : accessesOf(&Object).value_or(SmallVector<Access>()))
+    if (auto *Store = dyn_cast<StoreInst>(A.User);
+        Store && objectOf(A.Pointer) == &Object)
+      flattenConditionalUpdate(*Store);
 }
 
 Constant *identityOf(RecurKind Operator, Type *Element) {
   // A private sum starts at +0.
   if (Operator == RecurKind::FAdd)
     return Constant::getNullValue(Element);
+  if (Element->isFloatingPointTy())
+    return nullptr;
   return cast<Constant>(getRecurrenceIdentity(Operator, Element, {}));
 }
 

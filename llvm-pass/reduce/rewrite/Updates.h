@@ -13,8 +13,17 @@ struct Update {
   llvm::RecurKind Operator;
   llvm::LoadInst *Old;
   llvm::StoreInst *Store;
-  /// From the one user of `Old` to the stored value.
+  /// From the users of `Old` to the stored value.
   llvm::SmallVector<llvm::Instruction *, 2> Steps;
+  /// A floating-point minimum or maximum keeps the old value if this holds
+  /// between it and `x`.
+  llvm::CmpInst::Predicate KeepsOldIf = llvm::CmpInst::BAD_FCMP_PREDICATE;
+
+  /// Whether the update can store a NaN that is `x` alone.
+  bool takesNaN() const {
+    return llvm::isa<llvm::SelectInst>(Steps.back()) &&
+           llvm::CmpInst::isOrdered(KeepsOldIf);
+  }
 
   llvm::Type *type() const { return Old->getType(); }
 
@@ -28,11 +37,13 @@ struct Update {
 /// Nothing else uses the old value, or accesses the object in between.
 std::optional<Update> matchUpdate(llvm::StoreInst &Store);
 
-/// Rewrites `if (x > *p) *p = x` on integers in `Object` as an update.
+/// Rewrites `if (x > *p) *p = x` in `Object` as a choice that is always stored.
 void flattenConditionalUpdates(llvm::Value &Object);
 
+/// Null for a floating-point minimum or maximum, where compilers differ.
 llvm::Constant *identityOf(llvm::RecurKind Operator, llvm::Type *Element);
 
+/// For the operators that have an identityOf.
 llvm::Value *emitOperator(llvm::IRBuilderBase &B, llvm::RecurKind Operator,
                           llvm::Value *Left, llvm::Value *Right);
 

@@ -1,5 +1,6 @@
 #include "Vectors.h"
 
+#include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 
 using namespace llvm;
@@ -104,6 +105,66 @@ void joinAccesses(IRBuilderBase &B, ArrayRef<Instruction *> Parts,
     accessSingly(B, Parts, Address, Size);
   for (Instruction *Part : Parts)
     Part->eraseFromParent();
+}
+
+/// Together they read one line of the cache.
+static constexpr unsigned TradingLanes = 8;
+
+bool canLoadAcrossLanes(uint64_t Stride) {
+  return Stride % (TradingLanes * VectorBytes) == 0;
+}
+
+/// Each of the trading lanes has `Vectors[N]` from the Nth; afterwards it has
+/// all its own.
+static void transpose(IRBuilderBase &B, MutableArrayRef<Value *> Vectors,
+                      Value *Rank) {
+  for (unsigned Distance = 1; Distance < TradingLanes; Distance *= 2) {
+    Value *IsUpper = B.CreateIsNotNull(B.CreateAnd(Rank, Distance));
+    for (unsigned Low = 0; Low < TradingLanes; ++Low) {
+      if (Low & Distance)
+        continue;
+      Value *&First = Vectors[Low], *&Second = Vectors[Low + Distance];
+      Value *Traded = B.CreateSelect(IsUpper, First, Second);
+      for (unsigned I = 0; I < VectorBytes / WordBytes; ++I)
+        Traded = B.CreateInsertElement(
+            Traded,
+            callRuntime(
+                B, "trade", Effect::Collective, B.getInt32Ty(),
+                {B.CreateExtractElement(Traded, I), B.getInt32(Distance)}),
+            I);
+      First = B.CreateSelect(IsUpper, Traded, First);
+      Second = B.CreateSelect(IsUpper, Second, Traded);
+    }
+  }
+}
+
+void loadAcrossLanes(IRBuilderBase &B, ArrayRef<Instruction *> Loads,
+                     Value *Address, int64_t Stride) {
+  Value *Rank = callRuntime(B, "group_rank", Effect::None, B.getInt32Ty(),
+                            B.getInt32(TradingLanes));
+  Value *First =
+      B.CreatePtrAdd(Address, B.CreateMul(B.CreateZExt(Rank, B.getInt64Ty()),
+                                          B.getInt64(VectorBytes - Stride)));
+  auto *Words = FixedVectorType::get(B.getInt32Ty(), VectorBytes / WordBytes);
+  SmallVector<Value *> Vectors;
+  for (int64_t Offset = 0; Offset < std::abs(Stride);
+       Offset += TradingLanes * VectorBytes)
+    for (int64_t Lane = 0; Lane < TradingLanes; ++Lane)
+      Vectors.push_back(
+          B.CreateAlignedLoad(Words, offsetBy(B, First, Lane * Stride + Offset),
+                              Align(VectorBytes)));
+  for (size_t I = 0; I < Vectors.size(); I += TradingLanes)
+    transpose(B, MutableArrayRef(Vectors).slice(I, TradingLanes), Rank);
+
+  const size_t PerVector = Loads.size() / Vectors.size();
+  for (auto [Position, Load] : enumerate(Loads)) {
+    Value *Elements =
+        B.CreateBitCast(Vectors[Position / PerVector],
+                        FixedVectorType::get(Load->getType(), PerVector));
+    Load->replaceAllUsesWith(
+        B.CreateExtractElement(Elements, Position % PerVector));
+    Load->eraseFromParent();
+  }
 }
 
 } // namespace xteam

@@ -134,6 +134,17 @@ static void moveAllocasToEntry(Function &F) {
         Slot->moveBefore(F.getEntryBlock().begin());
 }
 
+/// LLVM would learn that only from inlining it.
+static void markAsPure(CallBase &Math) {
+  Math.setDoesNotThrow();
+  Math.addFnAttr(Attribute::WillReturn);
+  if (any_of(Math.args(),
+             [](const Value *Arg) { return Arg->getType()->isPointerTy(); }))
+    Math.setOnlyAccessesArgMemory();
+  else
+    Math.setDoesNotAccessMemory();
+}
+
 void inlineCallees(Function &F) {
   SmallVector<std::pair<CallBase *, unsigned>> Pending;
   for (Instruction &I : instructions(F))
@@ -143,6 +154,8 @@ void inlineCallees(Function &F) {
   unsigned Size = F.getInstructionCount();
   for (size_t Index = 0; Index < Pending.size(); ++Index) {
     auto [Call, Depth] = Pending[Index];
+    if (isMathCall(*Call))
+      markAsPure(*Call);
     if (Depth == MaxInlineDepth || Size > MaxInlinedInstructions ||
         !canInline(*Call))
       continue;

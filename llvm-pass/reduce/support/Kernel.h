@@ -38,12 +38,16 @@ public:
   /// Code that one thread ran for its team runs on all threads of a group, each
   /// with its own copy of the team's variables.
   bool Replicates = false;
+  /// The loop is a `parallel for`, whose reduction is the team step.
+  bool ReducesPerThread = false;
   /// Bytes of reduction items that have become bins.
   uint64_t BinnedBytes = 0;
   /// For each array of bins, what its original is reached from, and its bytes.
   llvm::SmallVector<std::pair<const llvm::Value *, uint64_t>> BinnedArguments;
   /// Bytes that a thread has in flight in its widest loop.
   uint32_t BytesInFlight = 0;
+  /// What the largest body needs for its arithmetic, roughly.
+  uint32_t BodyRegisters = 0;
 
   llvm::Argument *argument(abi::ExtraArgument Which) const;
   llvm::Argument *carriedWord(unsigned Index) const;

@@ -32,6 +32,11 @@ template <class Enum> static Enum firstArgumentAs(const CallInst *Call) {
 
 Level WorkLoop::level() const { return firstArgumentAs<Level>(Begin); }
 
+void WorkLoop::setLevel(Level Sharing) const {
+  Begin->setArgOperand(0, ConstantInt::get(Begin->getArgOperand(0)->getType(),
+                                           static_cast<uint32_t>(Sharing)));
+}
+
 Loop *WorkLoop::loop(const LoopInfo &LI) const {
   Loop *L = LI.getLoopFor(Next->getParent());
   return L && !L->contains(Begin) ? L : nullptr;

@@ -34,6 +34,7 @@ struct WorkLoop {
   llvm::CallInst *More = nullptr;
 
   Level level() const;
+  void setLevel(Level Sharing) const;
   llvm::Value *tripCount() const { return Begin->getArgOperand(1); }
   /// How many threads of a team may take part, as an unsigned number.
   llvm::Value *threadLimit() const { return Begin->getArgOperand(2); }

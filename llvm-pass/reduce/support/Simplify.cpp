@@ -6,6 +6,7 @@
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -99,7 +100,17 @@ void simplify(Function &F) {
 }
 
 void hoistInvariants(Function &F) {
-  Optimiser().run(F, "early-cse,loop-mssa(licm),instsimplify,loop-simplify");
+  Optimiser Passes;
+  Passes.run(F, "early-cse");
+  // With no accesses allowed, it keeps updates in memory, where they are
+  // matched.
+  FunctionPassManager Hoister;
+  Hoister.addPass(createFunctionToLoopPassAdaptor(
+      LICMPass(SetLicmMssaOptCap, /*MssaNoAccForPromotionCap=*/0,
+               /*AllowSpeculation=*/true),
+      /*UseMemorySSA=*/true));
+  Hoister.run(F, Passes.Functions);
+  Passes.run(F, "instsimplify,loop-simplify");
 }
 
 static bool isShort(const Loop &L, ScalarEvolution &SE) {

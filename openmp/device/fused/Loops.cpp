@@ -12,17 +12,10 @@ namespace {
 /// Fixed, not the wave size, so that a row has the same bits on every GPU.
 constexpr uint32_t MaxLanesPerRow = 32;
 /// Elements of a row that keep one lane busy.
-constexpr uint32_t ElementsPerLane = 3;
+constexpr uint32_t ElementsPerLane = 4;
 constexpr uint32_t MaxRowChunkLog2 = 8;
-
-/// Teams take chunks of rows in turn. That does not depend on the lanes per
-/// row, so each team may choose those for itself.
-XTEAM_DEVICE uint32_t rowChunkLog2(uint64_t Rows) {
-  uint32_t Log2 = 0;
-  while (Log2 < MaxRowChunkLog2 && Rows >> (Log2 + 1) >= grid().size)
-    ++Log2;
-  return Log2;
-}
+/// With 16 chunks each, no team has much more work than another.
+constexpr uint32_t ChunksPerTeamLog2 = 4;
 
 } // namespace
 
@@ -50,18 +43,39 @@ FUSED_ENTRY uint32_t __xteam_may_interleave(uint64_t Flags) {
   return team().size > 1 && (grid().size > 1 || !(Flags & abi::UserTeamCount));
 }
 
-FUSED_ENTRY uint32_t __xteam_row_chunk(uint64_t Rows) {
-  return rowChunkLog2(Rows);
+/// Nonzero unless a loop's threads are whole waves on every GPU.
+FUSED_ENTRY uint32_t __xteam_partial_wave(uint32_t ThreadLimit) {
+  return team().size % abi::WidestWave != 0 || ThreadLimit < team().size;
 }
 
-/// The row that is this team's `Nth`. It grows with `Nth`.
-FUSED_ENTRY uint64_t __xteam_row(uint64_t Nth, uint32_t ChunkLog2) {
+/// The word of the lane whose number differs in one bit. A whole wave must
+/// call.
+FUSED_ENTRY uint32_t __xteam_trade(uint32_t Word, uint32_t Bit) {
+  return shuffle_word(first_lanes(lane_count()), Word,
+                      (team().rank % lane_count()) ^ Bit);
+}
+
+/// The logarithm of the rows for each team, rounded down.
+FUSED_ENTRY uint32_t __xteam_row_share(uint64_t Rows) {
+  const uint64_t Teams = grid().size;
+  if (Rows < Teams)
+    return 0;
+  const uint32_t Log2 = __builtin_clzll(Teams) - __builtin_clzll(Rows);
+  return Log2 - (Teams << Log2 > Rows);
+}
+
+/// The row that is this team's `Nth`. It grows with `Nth`. Teams take chunks of
+/// rows in turn, whatever their lanes per row, so each may choose those itself.
+FUSED_ENTRY uint64_t __xteam_row(uint64_t Nth, uint32_t ShareLog2) {
+  const uint32_t ChunkLog2 = __builtin_elementwise_min(
+      __builtin_elementwise_sub_sat(ShareLog2, ChunksPerTeamLog2),
+      MaxRowChunkLog2);
   const uint64_t Chunk = (Nth >> ChunkLog2) * grid().size + grid().rank;
   return (Chunk << ChunkLog2) + (Nth & ((1U << ChunkLog2) - 1));
 }
 
 /// The width of the groups for rows of about `Length` elements.
-FUSED_ENTRY uint32_t __xteam_row_width(uint64_t Flags, uint32_t ChunkLog2,
+FUSED_ENTRY uint32_t __xteam_row_width(uint64_t Flags, uint32_t ShareLog2,
                                        uint64_t Length) {
   const uint32_t Threads = team().size;
   if (Flags & abi::UserTeamCount)
@@ -70,7 +84,7 @@ FUSED_ENTRY uint32_t __xteam_row_width(uint64_t Flags, uint32_t ChunkLog2,
   uint32_t Width = 1;
   while (Width < Threads &&
          (uint64_t{2} * Width * ElementsPerLane <= Length ||
-          (Width < Length && 2 * Width << ChunkLog2 <= Threads)))
+          (Width < Length && 2 * Width <= uint64_t{Threads} >> ShareLog2)))
     Width *= 2;
   if (Width >= Threads)
     return abi::WholeTeam;

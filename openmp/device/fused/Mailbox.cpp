@@ -3,6 +3,7 @@
 
 #include "Group.h"
 #include "KernelPlan.h"
+#include "xteam/detail/grid.hpp"
 
 using namespace xteam;
 
@@ -20,6 +21,18 @@ FUSED_ENTRY void __xteam_signal_end(uint64_t *Mailbox) {
     return;
   __scoped_atomic_thread_fence(__ATOMIC_RELEASE, __MEMORY_SCOPE_SYSTEM);
   post(Mailbox, 1);
+}
+
+/// For a kernel without a grid step. Every thread must call.
+FUSED_ENTRY void __xteam_signal_when_all_end(uint64_t *Mailbox,
+                                             uint32_t *Arrived) {
+  using namespace fused;
+  if (!Mailbox)
+    return;
+  sync_team();
+  if (team().rank == 0 &&
+      (grid().size == 1 || arrive(Arrived, grid().size, place{0, 1})))
+    __xteam_signal_end(Mailbox);
 }
 
 /// Each half shows its own arrival, so they need no order.

@@ -1,0 +1,30 @@
+// Scalar evolution and what it rests on, for a function as it is now.
+
+#ifndef XTEAM_REDUCE_SUPPORT_LOOPFACTS_H
+#define XTEAM_REDUCE_SUPPORT_LOOPFACTS_H
+
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
+
+namespace xteam {
+
+struct LoopFacts {
+  explicit LoopFacts(llvm::Function &F)
+      : Library(F.getParent()->getTargetTriple()), TLI(Library), Assumptions(F),
+        DT(F), LI(DT), SE(F, TLI, Assumptions, DT, LI) {}
+
+  llvm::TargetLibraryInfoImpl Library;
+  llvm::TargetLibraryInfo TLI;
+  llvm::AssumptionCache Assumptions;
+  llvm::DominatorTree DT;
+  llvm::LoopInfo LI;
+  llvm::ScalarEvolution SE;
+};
+
+} // namespace xteam
+
+#endif
