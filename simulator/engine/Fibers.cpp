@@ -34,7 +34,7 @@ static void keepContext(transfer_t From) {
 [[noreturn]] static void runThreads(transfer_t From);
 
 /// Continues with `Next`, or with the scheduler if that is null.
-static void switchTo(Launch &L, Thread *Next, Context *Save) {
+SIM_SWITCHES static void switchTo(Launch &L, Thread *Next, Context *Save) {
   if (Next && !Next->Private) {
     giveStack(*Next, L.Memory.takeStack(), L);
     Next->Suspended = make_fcontext(
@@ -78,7 +78,7 @@ void exitThread() {
   abandonStack(Self, nullptr);
 }
 
-void waitIn(LaneMask &Set) {
+SIM_SWITCHES void waitIn(LaneMask &Set) {
   Thread &Self = *Current;
   Set |= laneBit(Self.Lane);
   switchTo(Self.launch(), advance(*Self.Parent), &Self.Suspended);

@@ -27,6 +27,10 @@
 #define SIM_EXPORT(Name, Result, Parameters)                                   \
   SIM_EXPORT_AS(SIM_UNIQUE(__COUNTER__), Name, Result, Parameters)
 
+/// After a switch of fibers the processor mispredicts every return, so nothing
+/// on the way to one is a call.
+#define SIM_SWITCHES [[gnu::always_inline]]
+
 namespace xteam::sim {
 
 using LaneMask = uint64_t;

@@ -20,7 +20,8 @@ static const Thread &firstThread(const Wave &W, LaneMask Lanes) {
   return W.Threads[firstLane(Lanes)];
 }
 
-Meeting meetMembers(const char *Operation, LaneMask Members, uint64_t Operand) {
+SIM_SWITCHES Meeting meetMembers(const char *Operation, LaneMask Members,
+                                 uint64_t Operand) {
   Thread &Self = *Current;
   if (!(Members & laneBit(Self.Lane)))
     fault(Self, std::string("the member mask of a ") + Operation +
@@ -32,7 +33,7 @@ Meeting meetMembers(const char *Operation, LaneMask Members, uint64_t Operand) {
   return Self.Met;
 }
 
-Meeting meetConverged(uint64_t Operand) {
+SIM_SWITCHES Meeting meetConverged(uint64_t Operand) {
   Thread &Self = *Current;
   Self.Operand = Operand;
   waitIn(Self.Parent->AtConverged);
@@ -45,7 +46,7 @@ uint64_t readLane(uint32_t Lane) {
   return Self.ReadAbsentLane ? Poison : Self.Parent->Operands[Lane];
 }
 
-uint32_t meetTeam(Barrier Awaited, bool Vote) {
+SIM_SWITCHES uint32_t meetTeam(Barrier Awaited, bool Vote) {
   Thread &Self = *Current;
   Wave &W = *Self.Parent;
   Self.Awaited = Awaited;
@@ -59,7 +60,7 @@ uint32_t meetTeam(Barrier Awaited, bool Vote) {
   return Self.team().BarrierVotes;
 }
 
-void giveWay() { waitIn(Current->Parent->Paused); }
+SIM_SWITCHES void giveWay() { waitIn(Current->Parent->Paused); }
 
 static void release(Wave &W, LaneMask &Set, LaneMask Lanes) {
   const LaneMask Votes = lanesWhere(W, Lanes, [&](const Thread &T) {
