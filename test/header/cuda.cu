@@ -4,6 +4,13 @@
 // RUN: clang++ -O1 --offload-arch=sm_90 -Wno-unknown-cuda-version -Wall -Werror \
 // RUN:   -I%xteam_build/include -c %s -o %t.o
 
+// Without the plugin, too, no store takes part of a wider register, which ptxas
+// gets wrong for doubles.
+// RUN: clang++ --target=nvptx64-nvidia-cuda -march=sm_90 -O2 -nogpulib -nostdlibinc \
+// RUN:   -I%xteam_build/include -S %S/Inputs/kernels.cpp -o - \
+// RUN:   | FileCheck %s '--implicit-check-not=st.{{.*}}b32 {{.*}}], %%rd'
+// CHECK: teamSum
+
 #ifndef __CUDA_ARCH__
 #define IS_HOST_PASS
 #endif

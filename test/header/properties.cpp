@@ -56,7 +56,8 @@ ON_DEVICE static unsigned threadId() {
 template <class T>
 static void expect(const char *Name, Shape S, unsigned Id, T Got, T Expected) {
   ++Checked;
-  if (memcmp(static_cast<void *>(&Got), &Expected, sizeof(T)) && ++Wrong < 20)
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): bits are the point.
+  if (memcmp(&Got, &Expected, sizeof(T)) != 0 && ++Wrong < 20)
     printf("%s is wrong in thread %u of %u x %u\n", Name, Id, S.Teams,
            S.teamSize());
 }
@@ -243,6 +244,14 @@ struct IllConditioned {
   }
 };
 
+using Sums = Record<double, 2>;
+
+struct AddEach {
+  constexpr Sums operator()(Sums Left, Sums Right) const {
+    return {Left.Parts[0] + Right.Parts[0], Left.Parts[1] + Right.Parts[1]};
+  }
+};
+
 template <class V, class Combine> static void testBuiltIn() {
   testSubWaves<V, Combine>(Lanes);
   testTeams<V, Combine>();
@@ -264,6 +273,8 @@ int main() {
     testSubWaves<Pair, Mix>(Width);
   testTeams<Tiny, Mix>();
   testTeams<Long, Mix>();
+  testTeams<Sums, AddEach>();
+  testBuiltIn<double, xteam::plus>();
   testBuiltIn<int, xteam::plus>();
   testBuiltIn<int, xteam::maximum>();
   testBuiltIn<unsigned, xteam::minimum>();

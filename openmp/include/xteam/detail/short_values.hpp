@@ -22,13 +22,18 @@ reduce_present_lanes(value_accumulator<T, Combine> &accumulator,
     reduce_lanes(accumulator, group, team.size - (team.rank & -group.width));
 }
 
+template <class T> XTEAM_DEVICE word *short_slot(uint32_t wave) {
+  return static_cast<word *>(__builtin_assume_aligned(
+      team_scratch() + wave * as_words<T>::count, sizeof(as_words<T>)));
+}
+
 /// The subtree over `width` slots from `first` on, of which those below `count`
 /// hold values.
 template <uint32_t width, class T, class Combine>
 XTEAM_DEVICE T combine_scratch(Combine &combine, uint32_t first,
                                uint32_t count) {
   if constexpr (width == 1) {
-    return from_words<T>(team_scratch() + first * as_words<T>::count);
+    return from_words<T>(short_slot<T>(first));
   } else {
     T &&left = combine_scratch<width / 2, T>(combine, first, count);
     if (first + width / 2 >= count)
@@ -39,9 +44,29 @@ XTEAM_DEVICE T combine_scratch(Combine &combine, uint32_t first,
   }
 }
 
-/// As reduce_team over all threads, with the same result. The waves' values
-/// come out of shared memory in a few loads, and one thread combines them
-/// sooner than a wave can shuffle them.
+/// Leaves in thread 0 the reduction of the first `count` slots. They come out
+/// of shared memory in a few loads, and one thread combines them sooner than a
+/// wave can shuffle them, unless it must branch its way through many.
+template <class T, class Combine>
+XTEAM_DEVICE void reduce_short_slots(value_accumulator<T, Combine> &accumulator,
+                                     place team, uint32_t count) {
+  constexpr uint32_t few = 8;
+  if (count <= few) {
+    if (team.rank == 0)
+      accumulator.value =
+          combine_scratch<few, T>(accumulator.combine, 0, count);
+  } else if (__builtin_constant_p(count)) {
+    if (team.rank == 0)
+      accumulator.value =
+          combine_scratch<scratch_waves, T>(accumulator.combine, 0, count);
+  } else if (team.rank < lane_count()) {
+    if (team.rank < count)
+      accumulator.value = from_words<T>(short_slot<T>(team.rank));
+    reduce_lanes(accumulator, wave_in(team), count);
+  }
+}
+
+/// As reduce_team over all threads, with the same result.
 template <class T, class Combine>
 XTEAM_DEVICE void reduce_whole_team(value_accumulator<T, Combine> &accumulator,
                                     place team) {
@@ -51,14 +76,12 @@ XTEAM_DEVICE void reduce_whole_team(value_accumulator<T, Combine> &accumulator,
       const lane_group wave = wave_in(team);
       sync_team();
       reduce_present_lanes(accumulator, wave, team);
+      auto &&moved = as_words<T>(accumulator.value);
       if (wave.lane == 0)
-        __builtin_memcpy(team_scratch() +
-                             team.rank / lanes * as_words<T>::count,
-                         &accumulator.value, sizeof(T));
+        __builtin_memcpy(short_slot<T>(team.rank / lanes), moved.words,
+                         sizeof(moved.words));
       sync_team();
-      if (team.rank == 0)
-        accumulator.value = combine_scratch<scratch_waves, T>(
-            accumulator.combine, 0, (team.size + lanes - 1) / lanes);
+      reduce_short_slots(accumulator, team, (team.size + lanes - 1) / lanes);
       return;
     }
   }

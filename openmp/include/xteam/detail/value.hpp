@@ -26,6 +26,12 @@ template <class T> struct as_words {
 
   XTEAM_DEVICE explicit as_words(const T &value) {
     __builtin_memcpy(words, &value, sizeof(T));
+#if XTEAM_ON_GPU && defined(__NVPTX__)
+    // If half of a double is stored straight from its register, ptxas converts
+    // the number. Plain clang has no xteam-float-bits to prevent that.
+    for (uint32_t i = 0; i < count; ++i)
+      asm("or.b32 %0, %1, 0;" : "=r"(words[i]) : "r"(words[i]));
+#endif
   }
 };
 
