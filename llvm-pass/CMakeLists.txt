@@ -43,6 +43,7 @@ add_library(XteamPass MODULE
   reduce/support/Simplify.cpp
   repair/Captures.cpp
   repair/Copyprivate.cpp
+  repair/LargeLocals.cpp
   repair/Lastprivate.cpp
   repair/LockedRegions.cpp
   repair/ReductionHelpers.cpp

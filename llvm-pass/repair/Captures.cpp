@@ -1,6 +1,6 @@
 // An outlined parallel region has a parameter for each variable that it
-// captures, and the runtime can make only so many kinds of call. A region with
-// more gets a front that takes them as a list.
+// captures. The runtime cannot make a call of every such type, so each region
+// gets a front that takes the variables as a list.
 
 #include "ParallelRegion.h"
 #include "repair/Repair.h"
@@ -32,16 +32,16 @@ static Function *addFront(Function &Region) {
   return Front;
 }
 
-bool xteam::repair::passLongCaptureLists(Module &M) {
+bool xteam::repair::passCapturesAsLists(Module &M) {
   bool Changed = false;
   for (CallInst *Parallel : allCallsTo(M, "__kmpc_parallel_60")) {
     auto *Region = dyn_cast<Function>(Parallel->getArgOperand(RegionArgument));
-    if (!Region || Region->arg_size() <= 2 + abi::MaxDirectCaptures)
+    auto *TakesList = ConstantInt::get(Type::getInt32Ty(M.getContext()),
+                                       abi::RegionTakesList);
+    if (!Region || Parallel->getArgOperand(FlagsArgument) == TakesList)
       continue;
     Parallel->setArgOperand(RegionArgument, addFront(*Region));
-    Parallel->setArgOperand(FlagsArgument,
-                            ConstantInt::get(Type::getInt32Ty(M.getContext()),
-                                             abi::RegionTakesList));
+    Parallel->setArgOperand(FlagsArgument, TakesList);
     Changed = true;
   }
   return Changed;

@@ -49,11 +49,12 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   bool Changed = repair::replaceReductionHelpers(M);
   Changed |= repair::guardLastprivateCopies(M);
-  Changed |= repair::passLongCaptureLists(M);
+  Changed |= repair::passCapturesAsLists(M);
   Changed |= repair::keepTeamsSerial(M);
   Changed |= repair::renameCriticalLocks(M);
   Changed |= repair::dropSimdHints(M);
   Changed |= repair::shareCopyprivateVariables(M);
+  Changed |= repair::keepLargeLocalsOnHeap(M);
   if (Target.isAMDGCN())
     Changed |= repair::serializeLockedRegions(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

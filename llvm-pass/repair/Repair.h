@@ -19,11 +19,12 @@ namespace repair {
 // Each says whether it changed the module.
 bool replaceReductionHelpers(llvm::Module &M);
 bool guardLastprivateCopies(llvm::Module &M);
-bool passLongCaptureLists(llvm::Module &M);
+bool passCapturesAsLists(llvm::Module &M);
 bool keepTeamsSerial(llvm::Module &M);
 bool renameCriticalLocks(llvm::Module &M);
 bool dropSimdHints(llvm::Module &M);
 bool shareCopyprivateVariables(llvm::Module &M);
+bool keepLargeLocalsOnHeap(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 
 /// Positions of the arguments of __kmpc_parallel_60.

@@ -1,12 +1,9 @@
-// How the plugin and the device runtime pass many variables to a parallel region.
+// How the plugin and the device runtime pass variables to a parallel region.
 
 #ifndef XTEAM_ABI_PARALLELREGION_H
 #define XTEAM_ABI_PARALLELREGION_H
 
 namespace xteam::abi {
-
-/// The most captured variables that a region can take as parameters.
-inline constexpr unsigned MaxDirectCaptures = 16;
 
 /// In the last argument of __kmpc_parallel_60, where compilers pass 0 or 1: the
 /// region's one parameter is the list of its captured variables.

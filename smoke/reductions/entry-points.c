@@ -80,6 +80,8 @@ static void shared_memory_combiners(void) {
   int results[3];
 #pragma omp target map(from : results)
   {
+    // The host passes only the variables that its own copy of the region uses.
+    results[0] = 0;
 #if defined(__NVPTX__) || defined(__AMDGPU__)
     static XTEAM_LDS int pair[2] __attribute__((loader_uninitialized));
     pair[0] = 5, pair[1] = 3;

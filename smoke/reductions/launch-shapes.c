@@ -25,6 +25,11 @@ static void check(int teams, int threads) {
     want += (i + 1) * (i + 3) * 0x9E3779B97F4A7C15UL;
   CHECK_THAT(sum == want && blind == want, "%d teams of %d", teams, threads);
   CHECK_EQUAL(teams_seen, teams);
+#if defined(SMOKE_ON_GPU) && !defined(__OPTIMIZE__)
+  // Unoptimised code needs too many registers for the largest teams.
+  if (threads > 512 && threads_seen >= 512)
+    return;
+#endif
   CHECK_EQUAL(threads_seen, threads);
 }
 

@@ -13,12 +13,17 @@ static float tree(float *values, int count) {
   return values[0];
 }
 
-static void check(int teams, int threads) {
-  float sum = 0, team_sums[teams], thread_terms[threads];
-#pragma omp target teams num_teams(teams) thread_limit(threads)                \
-    reduction(+ : sum)
-#pragma omp parallel reduction(+ : sum)
-  sum += term(omp_get_team_num() * threads + omp_get_thread_num());
+static void check(int teams, int limit) {
+  float sum = 0, team_sums[teams], thread_terms[limit];
+  int threads = 0;
+#pragma omp target teams num_teams(teams) thread_limit(limit)                  \
+    reduction(+ : sum) reduction(max : threads)
+#pragma omp parallel reduction(+ : sum) reduction(max : threads)
+  {
+    threads = omp_get_num_threads();
+    sum += term(omp_get_team_num() * threads + omp_get_thread_num());
+  }
+  CHECK(threads > limit / 2);
 
   for (int team = 0; team < teams; ++team) {
     for (int thread = 0; thread < threads; ++thread)

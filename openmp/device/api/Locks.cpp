@@ -18,6 +18,7 @@ uint32_t self() {
 }
 
 bool tryAcquire(Lock *L) {
+  keepKernelGeneric();
   if (!replaceRelaxed<DeviceScope>(&L->Owner, 0U, self()))
     return false;
   acquireFence<DeviceScope>();

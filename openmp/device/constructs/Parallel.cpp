@@ -6,28 +6,21 @@
 #include "support/State.h"
 
 using namespace xteam::device;
-using namespace xteam::abi;
+using xteam::abi::RegionTakesList;
 
-using ShortList = void *[MaxDirectCaptures];
+/// A longer list of captured variables goes through the heap.
+constexpr size_t MaxShortList = 32;
+using ShortList = void *[MaxShortList];
 XTEAM_TEAM_VARIABLE(ShortList, shortList)
 
-/// Calls an outlined region, which has a parameter for each captured variable.
-template <class... Loaded>
-XTEAM_DEVICE static void invoke(void *Region, int32_t *Thread, void **Variables,
-                                size_t Count, Loaded... Arguments) {
-  constexpr size_t Done = sizeof...(Loaded);
-  if (Count == Done)
-    reinterpret_cast<void (*)(int32_t *, int32_t *, Loaded...)>(Region)(
-        &Thread[0], &Thread[1], Arguments...);
-  else if constexpr (Done < MaxDirectCaptures)
-    invoke(Region, Thread, Variables, Count, Arguments..., Variables[Done]);
-}
+using Region = void (*)(int32_t *Thread, int32_t *BoundThread,
+                        void **Variables);
 
 XTEAM_DEVICE static void runOnWorkers(void *Wrapper, uint32_t Threads,
                                       void **Variables, size_t Count) {
   // The list is on the main thread's stack, which no other thread can read.
   const size_t Bytes = Count * sizeof(void *);
-  void **List = Count > MaxDirectCaptures
+  void **List = Count > MaxShortList
                     ? static_cast<void **>(allocateOrFail(Bytes))
                     : shortList();
   for (size_t I = 0; I < Count; ++I)
@@ -35,7 +28,7 @@ XTEAM_DEVICE static void runOnWorkers(void *Wrapper, uint32_t Threads,
   postedWork() = {Wrapper, List, Threads};
   syncLiveThreads();
   syncLiveThreads();
-  if (Count > MaxDirectCaptures)
+  if (Count > MaxShortList)
     release(List, Bytes);
 }
 
@@ -43,12 +36,11 @@ XTEAM_DEVICE static void runOnWorkers(void *Wrapper, uint32_t Threads,
 /// generic one, the main thread does.
 XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
                                       int32_t Requested, int32_t /*ProcBind*/,
-                                      void *Region, void *Wrapper,
+                                      Region Body, void *Wrapper,
                                       void **Variables, size_t Count,
                                       int32_t Flags) {
-  const bool TakesList = Flags == RegionTakesList;
-  if (Count > MaxDirectCaptures && !TakesList)
-    fail("a parallel region with this many variables needs Xteam's plugin");
+  if (Flags != RegionTakesList)
+    fail("this parallel region was compiled without Xteam's plugin");
 
   const TaskState Outer = currentTask();
   const bool MetByTeam = Outer.Level == 0 && isSpmd();
@@ -67,11 +59,8 @@ XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
     xteam::detail::sync_team();
   if (!MetByTeam || hardwareThread() < Threads) {
     currentTask() = MetByTeam ? TaskState::outermost(Threads) : Outer.nested();
-    int32_t Thread[2] = {int32_t(hardwareThread()), 0};
-    if (TakesList)
-      invoke(Region, Thread, nullptr, 1, Variables);
-    else
-      invoke(Region, Thread, Variables, Count);
+    int32_t Thread = hardwareThread(), BoundThread = 0;
+    Body(&Thread, &BoundThread, Variables);
     currentTask() = Outer;
   }
   // Threads with no part in the region are here while it runs.

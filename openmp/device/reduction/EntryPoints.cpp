@@ -31,7 +31,15 @@ template <class T> XTEAM_DEVICE bool reduceTeam(Accumulator<T> &Value) {
 template <class T> XTEAM_DEVICE void addAtomically(T *To, T Value, int Scope) {
   // The result may be in host memory.
   [[clang::atomic(remote_memory, fine_grained_memory)]] {
-    __scoped_atomic_fetch_add(To, Value, __ATOMIC_RELAXED, Scope);
+    if constexpr (__is_same(T, __bf16) || __is_same(T, _Float16)) {
+      // ptxas 13.0 can crash on these additions when it builds for a debugger.
+      T Old = 0, New = Old + Value;
+      while (!__scoped_atomic_compare_exchange(
+          To, &Old, &New, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED, Scope))
+        New = Old + Value;
+    } else {
+      __scoped_atomic_fetch_add(To, Value, __ATOMIC_RELAXED, Scope);
+    }
   }
 }
 

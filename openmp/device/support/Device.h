@@ -67,6 +67,12 @@ XTEAM_DEVICE bool replaceRelaxed(T *Address, T Expected, T Value) {
       Address, &Expected, Value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED, S);
 }
 
+extern "C" int32_t __kmpc_omp_taskwait(Ident *, int32_t);
+
+/// Does nothing. But if a main thread can get here, OpenMPOpt will not have all
+/// threads run its code, which would send each through the atomics that follow.
+XTEAM_DEVICE void keepKernelGeneric() { __kmpc_omp_taskwait(nullptr, 0); }
+
 /// Lets other waves run during a spin-wait.
 XTEAM_DEVICE void pause() {
 #ifdef __AMDGPU__

@@ -57,6 +57,7 @@ struct SizeClass {
 } // namespace
 
 [[gnu::noinline]] void *xteam::device::allocate(size_t Bytes) {
+  keepKernelGeneric();
   const SizeClass Class(Bytes);
   if (Class.Length > CellsPerWord)
     return nullptr;
@@ -89,6 +90,7 @@ struct SizeClass {
 }
 
 [[gnu::noinline]] void xteam::device::release(void *Block, size_t Bytes) {
+  keepKernelGeneric();
   const SizeClass Class(Bytes);
   const size_t Cell =
       (static_cast<char *>(Block) - Cells[Class.Pool]) / Class.CellBytes;
@@ -107,5 +109,13 @@ extern "C" [[gnu::noinline]] void *__kmpc_alloc_shared(size_t Bytes) {
 
 extern "C" [[gnu::noinline]] void __kmpc_free_shared(void *Block,
                                                      size_t Bytes) {
+  release(Block, Bytes);
+}
+
+// xteam-repair calls these for the ones that OpenMPOpt must leave here.
+extern "C" void *__xteam_allocate(size_t Bytes) {
+  return allocateOrFail(Bytes);
+}
+extern "C" void __xteam_release(void *Block, size_t Bytes) {
   release(Block, Bytes);
 }
