@@ -55,7 +55,6 @@ BOTH("rcbrt", UNARY, 1 / std::cbrt(static_cast<long double>(X)))
 BOTH("rhypot", BINARY, 1 / std::hypot(static_cast<long double>(X), Y))
 BOTH("sinpi", UNARY, sinPi(X))
 BOTH("cospi", UNARY, sinPi(std::fmod(X, 2) + 0.5L))
-BOTH("normcdf", UNARY, std::erfc(-X / std::sqrt(2.0L)) / 2)
 
 CLASSIFY("isnanf", "isnand", isnan)
 CLASSIFY("isinff", "isinfd", isinf)
@@ -71,7 +70,19 @@ NV_INTEGERS("ll", int64_t)
 NV_INTEGERS("ull", uint64_t)
 NV("powif", float, (float X, int N), std::pow(X, N))
 NV("powi", double, (double X, int N), std::pow(X, N))
+NV("float2int_rn", int32_t, (float X), std::lrint(X))
+NV("float2ll_rn", int64_t, (float X), std::llrint(X))
 NV("fast_fdividef", float, (float X, float Y), X / Y)
+
+// AMD's approximate instructions, which its headers use for fast maths.
+#define APPROXIMATE(Name, Value)                                               \
+  SIM_EXPORT("amdgcn.llvm.amdgcn." Name ".f32", float, (float X)) {            \
+    return Value;                                                              \
+  }
+APPROXIMATE("exp2", std::exp2(X))
+APPROXIMATE("log", std::log2(X))
+APPROXIMATE("rcp", 1 / X)
+APPROXIMATE("rsq", 1 / std::sqrt(X))
 
 /// Rounds to nearest, ties to even. The result goes in a float's low half.
 static float toBFloat(uint32_t Bits, bool IsNaN) {

@@ -9,8 +9,10 @@
 // RUN: env XTEAM_SIM_LANES=64 %t | FileCheck %s -D#LANES=64
 // RUN: %{build} --offload-arch=sm_90 -O2
 // RUN: %t | FileCheck %s -D#LANES=32
-// RUN: %{build} --offload-arch=gfx1100 -mwavefrontsize64 -O0 -g
+// RUN: %{build} --offload-arch=gfx1100 -mwavefrontsize64 -O1
 // RUN: %t | FileCheck %s -D#LANES=64
+// RUN: %{build} --offload-arch=gfx1100 -O0 -g
+// RUN: %t | FileCheck %s -D#LANES=32
 
 // CHECK: [[#LANES]] lanes
 // CHECK-NEXT: ill-conditioned sum: 0x1.3a18p+11
