@@ -27,6 +27,7 @@ add_library(XteamPass MODULE
   reduce/rewrite/LoopBody.cpp
   reduce/rewrite/Records.cpp
   reduce/rewrite/Replace.cpp
+  reduce/rewrite/RowWalks.cpp
   reduce/rewrite/Rows.cpp
   reduce/rewrite/Schedule.cpp
   reduce/rewrite/SideEffects.cpp

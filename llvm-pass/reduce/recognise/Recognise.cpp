@@ -146,9 +146,7 @@ static void removeTeamProtocol(Kernel &K) {
     Init->eraseFromParent();
   }
   for (CallInst *Barrier : callsTo(K.F, "__kmpc_barrier")) {
-    IRBuilder<> B(Barrier);
-    callRuntime(B, "group_sync", Effect::Collective, B.getVoidTy(),
-                K.groupWidth(B));
+    syncGroupBefore(K, Barrier);
     Barrier->eraseFromParent();
   }
   for (CallInst *Deinit : callsTo(K.F, "__kmpc_target_deinit"))

@@ -164,12 +164,6 @@ void Bins::merge(IRBuilderBase &B) const {
   callOn(B, *this, "bins_merge", B.getVoidTy(), {});
 }
 
-Value *Bins::combine(IRBuilderBase &B, Value *Old, Value *Total) const {
-  return CmpInst::isFPPredicate(KeepsOldIf)
-             ? B.CreateSelect(B.CreateFCmp(KeepsOldIf, Old, Total), Old, Total)
-             : emitOperator(B, Operator, Old, Total);
-}
-
 Value *Bins::take(IRBuilderBase &B, Value *Index) const {
   if (isSum(*this))
     return B.CreateFPTrunc(callOn(B, *this, "bin_take", B.getDoubleTy(), Index),

@@ -34,9 +34,6 @@ struct Bins {
               llvm::Value *Operand) const;
   /// Adds the team's share to the grid's. All threads, between barriers.
   void merge(llvm::IRBuilderBase &B) const;
-  /// The original's new element.
-  llvm::Value *combine(llvm::IRBuilderBase &B, llvm::Value *Old,
-                       llvm::Value *Total) const;
   /// The grid's total, which leaves the bin empty. For the last team.
   llvm::Value *take(llvm::IRBuilderBase &B, llvm::Value *Index) const;
 };

@@ -1,15 +1,18 @@
 // With the pragma on the outer of two loops, each thread walks along a row of
-// its own, and no two threads' loads coalesce. If the inner loop only updates
-// reduction items, it can be a loop over lanes: a group of threads takes the
-// row, and each repeats the code around that loop.
+// its own, and no two threads' loads coalesce. If the inner loop carries
+// nothing but reductions, it can be a loop over lanes. A group of threads takes
+// the row: all repeat the code before that loop, and the first runs the code
+// after it.
 
 #include "Rewrite.h"
 
+#include "RowWalks.h"
 #include "Updates.h"
 #include "reduce/support/Calls.h"
-#include "reduce/support/LoopFacts.h"
-#include "reduce/support/Memory.h"
 #include "reduce/support/Simplify.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
@@ -17,77 +20,110 @@ using namespace llvm;
 namespace xteam {
 namespace {
 
-/// An access to shared memory in the inner loop.
-struct Walk {
-  const SCEV *Address;
-  uint64_t Size;
-  bool Writes;
-};
+/// Moves a variable that only the latch updates to the stack, where updates are
+/// matched. If nothing comes of it, it returns to a register later.
+std::optional<Update> asUpdate(PHINode &Carried, const Loop &L) {
+  BasicBlock *Latch = L.getLoopLatch(), *Preheader = L.getLoopPreheader();
+  Instruction *FirstUser = Latch->getTerminator();
+  for (User *U : Carried.users()) {
+    auto *I = cast<Instruction>(U);
+    if (L.contains(I) && (I->getParent() != Latch || isa<PHINode>(I)))
+      return std::nullopt;
+    if (L.contains(I) && I->comesBefore(FirstUser))
+      FirstUser = I;
+  }
+  Value *Slot = createStackSlot(*Latch->getParent(), Carried.getType());
+  auto LoadAt = [&](Instruction *I) {
+    return IRBuilder<>(I).CreateLoad(Carried.getType(), Slot);
+  };
+  IRBuilder<>(Preheader->getTerminator())
+      .CreateStore(Carried.getIncomingValueForBlock(Preheader), Slot);
+  StoreInst *Store =
+      IRBuilder<>(Latch->getTerminator())
+          .CreateStore(Carried.getIncomingValueForBlock(Latch), Slot);
+  Carried.replaceUsesWithIf(
+      LoadAt(FirstUser->isTerminator() ? Store : FirstUser),
+      [&](Use &U) { return L.contains(cast<Instruction>(U.getUser())); });
+  Carried.replaceAllUsesWith(LoadAt(&L.getExitBlock()->front()));
+  Carried.eraseFromParent();
+  return matchUpdate(*Store);
+}
+
+/// Combines lists of the locals that `Updates` work on.
+Function *createCombiner(Function &Sibling, ArrayRef<Update> Updates) {
+  Function *Combiner = createCallback(Sibling, "");
+  Combiner->setName("xteam_combine_locals");
+  IRBuilder<> B(&Combiner->getEntryBlock().front());
+  for (auto [Index, U] : enumerate(Updates)) {
+    auto Item = [&](unsigned Side) {
+      return B.CreateLoad(
+          B.getPtrTy(),
+          B.CreateConstGEP1_32(B.getPtrTy(), Combiner->getArg(Side), Index));
+    };
+    Value *Left = Item(0), *Right = B.CreateLoad(U.type(), Item(1));
+    B.CreateStore(emitOperator(B, U.Operator, U.KeepsOldIf,
+                               B.CreateLoad(U.type(), Left), Right),
+                  Left);
+  }
+  return Combiner;
+}
 
 class InnerLoop : LoopFacts {
 public:
   InnerLoop(Kernel &K, const WorkLoop &Work)
-      : LoopFacts(K.F), K(K), Work(Work), Memory(K.F), Outer(Work.loop(LI)) {}
+      : LoopFacts(K.F), K(K), Work(Work), Outer(Work.loop(LI)) {}
 
   bool canShare() {
-    if (!Outer || Outer->isInnermost())
+    if (!Outer || Outer->isInnermost() || !Outer->getLoopLatch() ||
+        !Outer->getHeader()->phis().empty())
       return false;
     for (Inner = Outer; Inner->getSubLoops().size() == 1;)
       Inner = Inner->getSubLoops().front();
-    return Inner->isInnermost() && isCounted() && onlyUpdatesItems() &&
-           findWalks() &&
-           any_of(Walks, [&](const Walk &W) { return followsRow(W); }) &&
-           findPairsToCheck();
+    if (!Inner->isInnermost() || !isCounted())
+      return false;
+    const MemoryReach Memory(K.F);
+    Walks.emplace(*Inner, SE);
+    findTail();
+    return Tail && Walks->analyse(Memory) && Walks->followRowsOf(*Outer) &&
+           repeatsNoEffect(Memory) && carriesOnlyReductions();
   }
 
   void share() {
     BasicBlock *Preheader = Inner->getLoopPreheader(),
                *Header = Inner->getHeader();
-    IRBuilder<> B(Preheader->getTerminator());
+    K.Plan.Shape = abi::LoopShape::Rows;
+    Work.setLevel(Level::Teams);
     SCEVExpander Expander(SE, "row");
     auto Expand = [&](const SCEV *S) {
       return Expander.expandCodeFor(S, S->getType(),
                                     Preheader->getTerminator());
     };
-    const bool Writes = any_of(Walks, [](const Walk &W) { return W.Writes; });
-    Value *Overlap =
-        !Writes ? B.getFalse()
-                : Expander.expandCodeForPredicate(&Assumed->getPredicate(),
-                                                  Preheader->getTerminator());
-    for (auto [First, Second] : ToCheck) {
-      auto [FirstBegin, FirstEnd] = boundsOf(First);
-      auto [SecondBegin, SecondEnd] = boundsOf(Second);
-      Value *Reaches = B.CreateICmpULT(Expand(FirstBegin), Expand(SecondEnd));
-      Value *IsReached = B.CreateICmpULT(Expand(SecondBegin), Expand(FirstEnd));
-      Overlap = B.CreateOr(Overlap, B.CreateAnd(Reaches, IsReached));
-    }
+    Value *Overlap = Walks->emitOverlap(Expander);
+    Value *Count = Expand(SE.getBackedgeTakenCount(Inner));
     SmallVector<std::pair<PHINode *, Value *>> Counters;
     for (PHINode &Counter : Header->phis())
-      Counters.emplace_back(
-          &Counter,
-          Expand(walkOf(SE.getSCEV(&Counter))->getStepRecurrence(SE)));
-    Value *Count = Expand(Trips);
+      Counters.emplace_back(&Counter,
+                            Expand(stepsOf(Counter)->getStepRecurrence(SE)));
 
-    K.Plan.Shape = abi::LoopShape::Rows;
-    Work.setLevel(Level::Teams);
+    reduceLocals();
     // The code around the loop may read what it writes.
-    for (Instruction *Edge :
-         {Preheader->getTerminator(), &Inner->getExitBlock()->front()}) {
-      IRBuilder<> At(Edge);
-      if (Writes)
-        callRuntime(At, "group_sync", Effect::Collective, At.getVoidTy(),
-                    K.groupWidth(At));
-    }
+    if (TailWrites)
+      syncGroupBefore(K, &*Tail->getFirstInsertionPt());
+    if (Walks->write())
+      for (Instruction *Edge :
+           {Preheader->getTerminator(), &Inner->getExitBlock()->front()})
+        syncGroupBefore(K, Edge);
     auto *Test = cast<BranchInst>(Header->getTerminator());
     if (!Inner->contains(Test->getSuccessor(0)))
       Test->swapSuccessors();
-    Value *Index =
+    IRBuilder<> B(Preheader->getTerminator());
+    Instruction *Index =
         markLoop(Preheader, Header, Level::Lanes,
                  B.CreateZExt(Count, B.getInt64Ty()), Count->getType(),
                  B.CreateSelect(Overlap, B.getInt32(1), B.getInt32(UINT32_MAX)))
             .Next;
-    cast<Instruction>(Index)->moveBefore(Header->getFirstNonPHIIt());
-    B.SetInsertPoint(cast<Instruction>(Index)->getNextNode());
+    Index->moveBefore(Header->getFirstNonPHIIt());
+    B.SetInsertPoint(Index->getNextNode());
     for (auto [Counter, Step] : Counters) {
       Value *Start = Counter->getIncomingValueForBlock(Preheader);
       Value *Distance =
@@ -97,51 +133,49 @@ public:
                                       : B.CreateAdd(Start, Distance));
       Counter->eraseFromParent();
     }
+    leaveTailToLeader();
   }
 
 private:
-  const SCEVAddRecExpr *walkOf(const SCEV *S) const {
-    const auto *Steps = dyn_cast<SCEVAddRecExpr>(S);
-    return Steps && Steps->getLoop() == Inner && Steps->isAffine() ? Steps
-                                                                   : nullptr;
+  /// Null unless the phi is a counter.
+  const SCEVAddRecExpr *stepsOf(PHINode &Carried) {
+    const auto *Steps = SE.isSCEVable(Carried.getType())
+                            ? stepsIn(*Inner, SE.getSCEV(&Carried))
+                            : nullptr;
+    return Steps && isKnownBefore(*Inner, Steps->getStepRecurrence(SE), SE)
+               ? Steps
+               : nullptr;
   }
 
-  bool canExpand(const SCEV *S) {
-    return SCEVExpander(SE, "").isSafeToExpandAt(
-        S, Inner->getLoopPreheader()->getTerminator());
-  }
-
-  /// It tests at its top, carries only counters, and leaves no value behind.
+  /// It tests at its top, and its trip count is known before.
   bool isCounted() {
     BasicBlock *Header = Inner->getHeader();
     if (!Inner->isLoopSimplifyForm() || Inner->getExitingBlock() != Header ||
         Inner->getLoopLatch() == Header ||
         !isa<BranchInst>(Header->getTerminator()) ||
-        !Inner->getExitBlock()->phis().empty() ||
         any_of(*Header, [](Instruction &I) {
           return I.mayReadOrWriteMemory() || I.isIntDivRem();
         }))
       return false;
-    Trips = SE.getBackedgeTakenCount(Inner);
-    if (isa<SCEVCouldNotCompute>(Trips) || !canExpand(Trips) ||
-        SE.getTypeSizeInBits(Trips->getType()) > 64)
-      return false;
-    return all_of(Header->phis(),
-                  [&](PHINode &Carried) {
-                    const auto *Steps = SE.isSCEVable(Carried.getType())
-                                            ? walkOf(SE.getSCEV(&Carried))
-                                            : nullptr;
-                    return Steps && canExpand(Steps->getStepRecurrence(SE));
-                  }) &&
-           all_of(*Header, [&](Instruction &I) {
-             return all_of(I.users(), [&](User *U) {
-               return Inner->contains(cast<Instruction>(U));
-             });
-           });
+    const SCEV *Trips = SE.getBackedgeTakenCount(Inner);
+    return !isa<SCEVCouldNotCompute>(Trips) &&
+           isKnownBefore(*Inner, Trips, SE) &&
+           SE.getTypeSizeInBits(Trips->getType()) <= 64;
   }
 
-  /// Each thread's items then hold its share of the inner iterations.
-  bool onlyUpdatesItems() {
+  /// The first block after the inner loops that every row runs.
+  void findTail() {
+    const SmallPtrSet<BasicBlock *, 1> NextRow{Outer->getHeader()};
+    for (BasicBlock *Block = Outer->getLoopLatch();
+         Block != Outer->getHeader() &&
+         !isPotentiallyReachable(Block, Inner->getHeader(), &NextRow, &DT);
+         Block = DT.getNode(Block)->getIDom()->getBlock())
+      Tail = Block;
+  }
+
+  /// Before the tail only the inner loop has effects, and on private memory
+  /// only updates of items. Each thread's items then hold its share.
+  bool repeatsNoEffect(const MemoryReach &Memory) {
     SmallPtrSet<const Value *, 8> Items;
     for (const Reduction &R : findReductions(K.F))
       for (unsigned I = 0; I < R.numItems(); ++I)
@@ -156,97 +190,84 @@ private:
     for (BasicBlock *Block : Outer->blocks()) {
       for (Instruction &I : *Block) {
         const Reach Read = Memory.readBy(I), Written = Memory.writtenBy(I);
-        if (!Updating.contains(&I) &&
-            (Read == Reach::Private || Read == Reach::Either ||
-             (Written != Reach::Nothing &&
-              (Written != Reach::Shared || !Inner->contains(&I)))))
+        if (DT.dominates(Tail, Block))
+          TailWrites |= Written >= Reach::Shared;
+        else if (!Updating.contains(&I) &&
+                 (Read == Reach::Private || Read == Reach::Either ||
+                  (Written != Reach::Nothing &&
+                   (Written != Reach::Shared || !Inner->contains(&I)))))
           return false;
+      }
+    }
+    return Outer->getExitingBlock() == Outer->getHeader();
+  }
+
+  /// Floating-point locals may only be regrouped in a `simd` loop.
+  bool carriesOnlyReductions() {
+    const bool IsSimd =
+        getBooleanLoopAttribute(Inner, "llvm.loop.vectorize.enable");
+    if (!Inner->getExitBlock()->phis().empty())
+      return false;
+    for (Instruction &I : make_early_inc_range(*Inner->getHeader())) {
+      auto *Carried = dyn_cast<PHINode>(&I);
+      if (Carried && !stepsOf(*Carried)) {
+        SE.forgetValue(Carried);
+        const auto U = IsSimd || Carried->getType()->isIntegerTy()
+                           ? asUpdate(*Carried, *Inner)
+                           : std::nullopt;
+        if (!U || U->takesNaN())
+          return false;
+        Locals.push_back(*U);
+      } else if (any_of(I.users(), [&](User *U) {
+                   return !Inner->contains(cast<Instruction>(U));
+                 })) {
+        return false;
       }
     }
     return true;
   }
 
-  bool findWalks() {
-    Assumed.emplace(SE, *Inner);
-    for (BasicBlock *Block : Inner->blocks()) {
-      for (Instruction &I : *Block) {
-        if (std::max(Memory.readBy(I), Memory.writtenBy(I)) != Reach::Shared)
-          continue;
-        if (!isa<LoadInst, StoreInst>(I) || I.isVolatile() || I.isAtomic())
-          return false;
-        Value *Pointer = getLoadStorePointerOperand(&I);
-        const SCEV *Steps = Assumed->getAsAddRec(Pointer);
-        Walks.push_back(
-            {Steps ? Steps : SE.getSCEV(Pointer),
-             K.F.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)),
-             isa<StoreInst>(I)});
-      }
+  void reduceLocals() {
+    if (Locals.empty())
+      return;
+    IRBuilder<> B(Inner->getLoopPreheader()->getTerminator());
+    SmallVector<Value *> Slots;
+    for (const Update &U : Locals) {
+      Slots.push_back(U.Store->getPointerOperand());
+      // The other operators may meet the first value any number of times.
+      if (is_contained({RecurKind::Add, RecurKind::FAdd, RecurKind::Xor},
+                       U.Operator))
+        B.CreateStore(
+            B.CreateSelect(leadsGroup(K, B),
+                           B.CreateLoad(U.type(), Slots.back()),
+                           getRecurrenceIdentity(U.Operator, U.type(), {})),
+            Slots.back());
     }
-    return true;
+    B.SetInsertPoint(&Inner->getExitBlock()->front());
+    markReduction(B, Scope::Lanes, createCombiner(K.F, Locals), Slots);
   }
 
-  /// Zero unless the address takes steps of a constant size.
-  int64_t strideOf(const Walk &W) {
-    const auto *Steps = walkOf(W.Address);
-    const auto *Stride =
-        Steps ? dyn_cast<SCEVConstant>(Steps->getStepRecurrence(SE)) : nullptr;
-    return Stride ? Stride->getAPInt().getSExtValue() : 0;
-  }
-
-  /// Small steps, from a start that differs between rows.
-  bool followsRow(const Walk &W) {
-    constexpr int64_t LargestStep = 16;
-    return strideOf(W) != 0 && std::abs(strideOf(W)) <= LargestStep &&
-           !SE.isLoopInvariant(walkOf(W.Address)->getStart(), Outer);
-  }
-
-  std::pair<const SCEV *, const SCEV *> boundsOf(const Walk &W) {
-    const SCEV *First = W.Address, *Last = W.Address;
-    if (const auto *Steps = walkOf(W.Address)) {
-      First = Steps->getStart();
-      Last = Steps->evaluateAtIteration(Trips, SE);
-    }
-    if (strideOf(W) < 0)
-      std::swap(First, Last);
-    return {First, SE.getAddExpr(Last, SE.getConstant(SE.getEffectiveSCEVType(
-                                                          Last->getType()),
-                                                      W.Size))};
-  }
-
-  /// A store must share nothing with another iteration's accesses. Between two
-  /// arrays that is checked for each row.
-  bool findPairsToCheck() {
-    auto HasBounds = [&](const Walk &W) {
-      return (strideOf(W) != 0 || SE.isLoopInvariant(W.Address, Inner)) &&
-             canExpand(boundsOf(W).first) && canExpand(boundsOf(W).second);
-    };
-    for (const Walk &Store : Walks) {
-      for (const Walk &Other : Walks) {
-        if (!Store.Writes ||
-            (Other.Address == Store.Address &&
-             static_cast<uint64_t>(std::abs(strideOf(Store))) >=
-                 std::max(Store.Size, Other.Size)))
-          continue;
-        if (SE.getPointerBase(Store.Address) ==
-                SE.getPointerBase(Other.Address) ||
-            Store.Address->getType() != Other.Address->getType() ||
-            !HasBounds(Store) || !HasBounds(Other))
-          return false;
-        ToCheck.emplace_back(Store, Other);
-      }
-    }
-    return true;
+  void leaveTailToLeader() {
+    BasicBlock *Latch = Outer->getLoopLatch();
+    BasicBlock *End = Latch->splitBasicBlock(Latch->getTerminator());
+    auto First = Tail->getFirstInsertionPt();
+    // When the loop ends at the tail, its reduction and barriers are there.
+    for (Instruction &I : *Tail)
+      if (isMarker(I) || calleeName(I).ends_with("group_sync"))
+        First = std::next(I.getIterator());
+    BasicBlock *Rest = Tail->splitBasicBlock(First);
+    IRBuilder<> B(Tail->getTerminator());
+    B.CreateCondBr(leadsGroup(K, B), Rest, End);
+    Tail->getTerminator()->eraseFromParent();
   }
 
   Kernel &K;
   const WorkLoop &Work;
-  const MemoryReach Memory;
   Loop *Outer, *Inner = nullptr;
-  const SCEV *Trips = nullptr;
-  /// That indices do not overflow.
-  std::optional<PredicatedScalarEvolution> Assumed;
-  SmallVector<Walk> Walks;
-  SmallVector<std::pair<Walk, Walk>> ToCheck;
+  BasicBlock *Tail = nullptr;
+  bool TailWrites = false;
+  std::optional<RowWalks> Walks;
+  SmallVector<Update> Locals;
 };
 
 } // namespace
@@ -257,8 +278,8 @@ void shareInnerLoop(Kernel &K) {
     return;
   hoistInvariants(K.F);
   const SmallVector<WorkLoop> Loops = findLoops(K.F);
-  if (Loops.size() != 1 || !isa<Constant>(Loops.front().threadLimit()) ||
-      !cast<Constant>(Loops.front().threadLimit())->isAllOnesValue())
+  if (Loops.size() != 1 || !PatternMatch::match(Loops.front().threadLimit(),
+                                                PatternMatch::m_AllOnes()))
     return;
   InnerLoop Candidate(K, Loops.front());
   if (Candidate.canShare())

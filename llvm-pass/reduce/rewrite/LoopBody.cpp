@@ -35,19 +35,18 @@ static unsigned costOf(const Instruction &I) {
   return !isa<CastInst, GetElementPtrInst, BranchInst>(I);
 }
 
-static unsigned estimateRegisters(ArrayRef<BasicBlock *> Blocks) {
+static void estimateRegisters(LoopBody &Body) {
   // A polynomial keeps its coefficients in registers.
   constexpr unsigned ForLongCalls = 40, InstructionsPerRegister = 16;
   unsigned Instructions = 0;
-  bool HasLongCall = false;
-  for (const BasicBlock *Block : Blocks) {
+  for (const BasicBlock *Block : Body.Blocks) {
     Instructions += Block->size();
-    HasLongCall |= any_of(*Block, [](const Instruction &I) {
+    Body.HasLongCall |= any_of(*Block, [](const Instruction &I) {
       return isLongCall(I) && !calleeName(I).starts_with(RuntimePrefix);
     });
   }
-  return Instructions / InstructionsPerRegister +
-         (HasLongCall ? ForLongCalls : 0);
+  Body.Registers = Instructions / InstructionsPerRegister +
+                   (Body.HasLongCall ? ForLongCalls : 0);
 }
 
 /// Whether each block comes after all that lead to it, and edges that leave the
@@ -205,7 +204,7 @@ LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
     if (L.contains(Block) ||
         (TestsFirst && DT.dominates(Test->getSuccessor(0), Block)))
       Body.Blocks.push_back(Block);
-  Body.Registers = estimateRegisters(Body.Blocks);
+  estimateRegisters(Body);
   Body.CanInterleave = TestsFirst && canCopy(Body.Blocks);
 
   const DataLayout &DL = Header->getDataLayout();

@@ -42,6 +42,7 @@ struct LoopBody {
   unsigned Bytes = 0;
   unsigned Work = 0;
   unsigned Registers = 0;
+  bool HasLongCall = false;
   /// It can be copied, and has no inner loop.
   bool CanInterleave = false;
 };

@@ -177,7 +177,9 @@ void storeBins(Kernel &K, IRBuilderBase &B, ArrayRef<Bins> All,
       Value *Old = Constant::getNullValue(Array.Element);
       if (!StartsAtZero)
         Old = B.CreateLoad(Array.Element, Element);
-      B.CreateStore(Array.combine(B, Old, Array.take(B, Index)), Element);
+      B.CreateStore(emitOperator(B, Array.Operator, Array.KeepsOldIf, Old,
+                                 Array.take(B, Index)),
+                    Element);
     }
   };
   emitIfElse(
@@ -257,9 +259,10 @@ Error lowerReductions(Kernel &K, ArrayRef<Bins> All) {
     if (R.scope() == Scope::Teams) {
       HasResult = reduceAcrossTeams(K, B, Layout, Steps, All);
     } else if (Layout.Bytes != 0) {
-      Steps.append(
-          {K.ReducesPerThread ? B.getInt32(abi::WholeTeam) : K.groupWidth(B),
-           B.getInt32(K.Replicates)});
+      const bool IsTeamStep =
+          K.ReducesPerThread && R.scope() == Scope::Parallel;
+      Steps.append({IsTeamStep ? B.getInt32(abi::WholeTeam) : K.groupWidth(B),
+                    B.getInt32(K.Replicates || R.scope() == Scope::Lanes)});
       HasResult = callRuntime(B, "reduce_group", Effect::Collective,
                               B.getInt32Ty(), Steps);
     }

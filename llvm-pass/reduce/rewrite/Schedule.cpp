@@ -22,6 +22,7 @@ constexpr unsigned WantedBytesInFlight = 64;
 /// They all take registers, the ones that hit the cache too.
 constexpr unsigned MaxBytesInFlight = 160;
 constexpr unsigned MaxDepth = 8;
+constexpr unsigned MaxInStepForFullDepth = 24;
 /// Without loads, a few iterations at once still hide the arithmetic's latency.
 constexpr unsigned ArithmeticDepth = 4;
 /// Old values of bins may come over the bus.
@@ -80,6 +81,9 @@ SmallVector<unsigned, 3> chooseDepths(const LoopBody &Body, unsigned Width,
                             MaxBytesInFlight / Body.BytesLoadedInStep) /
                        Width,
                    1U, MaxDepth));
+  // Each iteration in step also holds the arithmetic of its address.
+  if (Body.InStep.size() > MaxInStepForFullDepth)
+    Depth = std::min(Depth, MaxDepth / 2);
   while (Depth > 1 && Depth * Width * Body.Work > MaxTileWork)
     Depth /= 2;
   SmallVector<unsigned, 3> Depths;

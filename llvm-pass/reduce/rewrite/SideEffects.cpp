@@ -13,19 +13,12 @@ using namespace llvm;
 
 namespace xteam {
 
-static void syncBefore(Kernel &K, Instruction *I) {
-  IRBuilder<> B(I);
-  callRuntime(B, "group_sync", Effect::Collective, B.getVoidTy(),
-              K.groupWidth(B));
-}
-
 static void guard(Kernel &K, Instruction *SideEffect) {
   // The others may still have to read the old value, and then the new one.
-  syncBefore(K, SideEffect->getNextNode());
-  syncBefore(K, SideEffect);
+  syncGroupBefore(K, SideEffect->getNextNode());
+  syncGroupBefore(K, SideEffect);
   IRBuilder<> B(SideEffect);
-  enterIf(B, B.CreateIsNull(callRuntime(B, "group_rank", Effect::None,
-                                        B.getInt32Ty(), K.groupWidth(B))));
+  enterIf(B, leadsGroup(K, B));
   SideEffect->moveBefore(B.GetInsertPoint());
 }
 
@@ -65,7 +58,7 @@ Error guardSideEffects(Kernel &K, const Directives &Found) {
   if (RegionsWrite)
     for (const Region &R : Found.Regions)
       for (BasicBlock *Edge : {R.Entry, R.Exit})
-        syncBefore(K, &*Edge->getFirstInsertionPt());
+        syncGroupBefore(K, &*Edge->getFirstInsertionPt());
   return Error::success();
 }
 

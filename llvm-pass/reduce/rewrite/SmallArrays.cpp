@@ -6,9 +6,35 @@
 #include "Updates.h"
 #include "reduce/support/Memory.h"
 
+#include <numeric>
+
 using namespace llvm;
 
 namespace xteam {
+
+/// The pointer's offset is the first number plus a multiple of the second, as
+/// for one column of a matrix.
+static std::pair<int64_t, int64_t> reachOf(Value *Pointer,
+                                           const AllocaInst &Array) {
+  const DataLayout &DL = Array.getDataLayout();
+  int64_t First = 0, Step = 0;
+  for (; Pointer != &Array;
+       Pointer = cast<Instruction>(Pointer)->getOperand(0)) {
+    auto *Element = dyn_cast<GEPOperator>(Pointer);
+    if (!Element)
+      continue;
+    const unsigned Bits = DL.getIndexTypeSizeInBits(Element->getType());
+    SmallMapVector<Value *, APInt, 4> Indices;
+    APInt Offset(Bits, 0);
+    if (!Element->isInBounds() ||
+        !Element->collectOffset(DL, Bits, Indices, Offset))
+      return {0, 1};
+    First += Offset.getSExtValue();
+    for (const auto &Entry : Indices)
+      Step = std::gcd(Step, Entry.second.getSExtValue());
+  }
+  return {First, std::max<int64_t>(Step, 1)};
+}
 
 static void selectAmongElements(Instruction &Access, AllocaInst &Array) {
   Type *Element = getLoadStoreType(&Access);
@@ -19,7 +45,11 @@ static void selectAmongElements(Instruction &Access, AllocaInst &Array) {
   Value *Index =
       emitElementIndex(B, getLoadStorePointerOperand(&Access), &Array, Size);
   Value *Loaded = PoisonValue::get(Element);
+  const auto [First, Step] =
+      reachOf(getLoadStorePointerOperand(&Access), Array);
   for (uint64_t I = 0; I < bytesOf(Array) / Size; ++I) {
+    if ((static_cast<int64_t>(I * Size) - First) % Step != 0)
+      continue;
     Value *Pointer = offsetBy(B, &Array, I * Size);
     const Align Alignment = commonAlignment(Array.getAlign(), I * Size);
     Value *Old = B.CreateAlignedLoad(Element, Pointer, Alignment);

@@ -181,7 +181,8 @@ bool overlap(const Candidate &A, const Candidate &B) {
   auto Object = [](const Candidate &C) {
     return getUnderlyingObject(getLoadStorePointerOperand(C.first()));
   };
-  return Object(A) == Object(B) &&
+  // Bytes and pairs of them are still faster in unaligned words.
+  return A.elementBytes() > 2 && Object(A) == Object(B) &&
          (A.Address.Terms != B.Address.Terms ||
           A.ByOffset.front().first != B.ByOffset.front().first);
 }

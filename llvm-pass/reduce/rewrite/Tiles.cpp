@@ -141,6 +141,8 @@ public:
     for (Instruction *I : Body.InStep)
       runInStep(I, End, IsAligned);
     B.SetInsertPoint(End);
+    if (Body.HasLongCall && Depth > 1 && !getenv("NOPF"))
+      prefetchNextTile(WholeRuns);
     if (Body.BytesLoadedInStep != 0)
       keepLoadsAbove();
     B.SetInsertPoint(&After->front());
@@ -155,6 +157,26 @@ private:
   bool anyTrades() const {
     return any_of(Streams,
                   [&](const PlacedStream &S) { return trades(S.Accesses); });
+  }
+
+  /// Long arithmetic leaves the memory idle, and no registers for more loads.
+  void prefetchNextTile(Value *WholeRuns) {
+    Value *Distance = B.CreateMul(
+        Mine.Step, ConstantInt::get(Mine.Step->getType(), Runs.size()));
+    for (Value *Run : Runs) {
+      Value *Next = B.CreateAdd(Run, Distance);
+      Next = B.CreateSelect(B.CreateICmpULT(Next, WholeRuns), Next, Run);
+      for (const PlacedStream &Placed : Streams)
+        if (isa<LoadInst>(Placed.Accesses.Members.front()))
+          callRuntime(B, "prefetch", Effect::Arguments, B.getVoidTy(),
+                      addressOfRun(Placed, Next));
+    }
+  }
+
+  Value *addressOfRun(const PlacedStream &Placed, Value *Run) {
+    return B.CreatePtrAdd(
+        Placed.Start, B.CreateMul(B.CreateZExt(Run, B.getInt64Ty()),
+                                  B.getInt64(Placed.Accesses.Stride * Width)));
   }
 
   /// LLVM would sink each load past the branches to its first use.
@@ -285,9 +307,7 @@ private:
         Placed.VectorSize * S.Members.size() / std::abs(S.Stride);
     for (auto [Index, Run] : enumerate(Runs)) {
       const SmallVector<Instruction *> Accesses = accessesOfRun(S, Index);
-      Value *Address = B.CreatePtrAdd(
-          Placed.Start, B.CreateMul(B.CreateZExt(Run, B.getInt64Ty()),
-                                    B.getInt64(S.Stride * Width)));
+      Value *Address = addressOfRun(Placed, Run);
       if (IsAligned && trades(S)) {
         loadAcrossLanes(B, Accesses, Address, S.Stride);
         continue;

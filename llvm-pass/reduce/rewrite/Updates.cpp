@@ -239,8 +239,10 @@ Constant *identityOf(RecurKind Operator, Type *Element) {
   return cast<Constant>(getRecurrenceIdentity(Operator, Element, {}));
 }
 
-Value *emitOperator(IRBuilderBase &B, RecurKind Operator, Value *Left,
-                    Value *Right) {
+Value *emitOperator(IRBuilderBase &B, RecurKind Operator,
+                    CmpInst::Predicate KeepsOldIf, Value *Left, Value *Right) {
+  if (CmpInst::isFPPredicate(KeepsOldIf))
+    return B.CreateSelect(B.CreateFCmp(KeepsOldIf, Left, Right), Left, Right);
   if (RecurrenceDescriptor::isMinMaxRecurrenceKind(Operator))
     return createMinMaxOp(B, Operator, Left, Right);
   return B.CreateBinOp(static_cast<Instruction::BinaryOps>(

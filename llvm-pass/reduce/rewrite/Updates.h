@@ -43,8 +43,9 @@ void flattenConditionalUpdates(llvm::Value &Object);
 /// Null for a floating-point minimum or maximum, where compilers differ.
 llvm::Constant *identityOf(llvm::RecurKind Operator, llvm::Type *Element);
 
-/// For the operators that have an identityOf.
+/// `KeepsOldIf` is as in Update.
 llvm::Value *emitOperator(llvm::IRBuilderBase &B, llvm::RecurKind Operator,
+                          llvm::CmpInst::Predicate KeepsOldIf,
                           llvm::Value *Left, llvm::Value *Right);
 
 } // namespace xteam

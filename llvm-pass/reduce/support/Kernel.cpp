@@ -74,6 +74,17 @@ Value *Kernel::groupWidth(IRBuilderBase &B) const {
   return B.getInt32(Plan.Shape == abi::LoopShape::Flat ? 1 : abi::WholeTeam);
 }
 
+Value *leadsGroup(const Kernel &K, IRBuilderBase &B) {
+  return B.CreateIsNull(callRuntime(B, "group_rank", Effect::None,
+                                    B.getInt32Ty(), K.groupWidth(B)));
+}
+
+void syncGroupBefore(const Kernel &K, Instruction *I) {
+  IRBuilder<> B(I);
+  callRuntime(B, "group_sync", Effect::Collective, B.getVoidTy(),
+              K.groupWidth(B));
+}
+
 Error refuse(const Twine &Reason) { return createStringError(Reason); }
 
 static ConstantInt *fieldOf(const GlobalVariable &Environment,

@@ -62,6 +62,9 @@ public:
   static constexpr llvm::StringLiteral WidthName = "pending_width";
 };
 
+llvm::Value *leadsGroup(const Kernel &K, llvm::IRBuilderBase &B);
+void syncGroupBefore(const Kernel &K, llvm::Instruction *I);
+
 /// Why a kernel is left alone, and what its author can change.
 llvm::Error refuse(const llvm::Twine &Reason);
 

@@ -56,7 +56,12 @@ WorkLoop createLoop(llvm::IRBuilderBase &B, Level Sharing,
 
 llvm::SmallVector<WorkLoop> findLoops(llvm::Function &F);
 
-enum class Scope : uint32_t { Parallel, Teams };
+enum class Scope : uint32_t {
+  Parallel,
+  Teams,
+  /// Over a group, whose threads all get the result.
+  Lanes,
+};
 
 struct Reduction {
   llvm::CallInst *Call = nullptr;

@@ -55,6 +55,12 @@ FUSED_ENTRY uint32_t __xteam_trade(uint32_t Word, uint32_t Bit) {
                       (team().rank % lane_count()) ^ Bit);
 }
 
+FUSED_ENTRY void __xteam_prefetch([[maybe_unused]] const void *Address) {
+#ifdef __NVPTX__
+  asm volatile("prefetch.L2 [%0];" : : "l"(Address));
+#endif
+}
+
 /// The logarithm of the rows for each team, rounded down.
 FUSED_ENTRY uint32_t __xteam_row_share(uint64_t Rows) {
   const uint64_t Teams = grid().size;

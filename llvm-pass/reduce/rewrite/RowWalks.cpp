@@ -1,0 +1,110 @@
+#include "RowWalks.h"
+
+#include "Vectors.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
+
+using namespace llvm;
+
+namespace xteam {
+
+const SCEVAddRecExpr *stepsIn(const Loop &L, const SCEV *S) {
+  const auto *Steps = dyn_cast<SCEVAddRecExpr>(S);
+  return Steps && Steps->getLoop() == &L && Steps->isAffine() ? Steps : nullptr;
+}
+
+bool isKnownBefore(const Loop &L, const SCEV *S, ScalarEvolution &SE) {
+  return SCEVExpander(SE, "").isSafeToExpandAt(
+      S, L.getLoopPreheader()->getTerminator());
+}
+
+std::pair<const SCEV *, const SCEV *> RowWalks::boundsOf(const Walk &W) const {
+  const SCEV *First = W.Address, *Last = W.Address;
+  if (const auto *Steps = stepsIn(Inner, W.Address)) {
+    First = Steps->getStart();
+    Last = Steps->evaluateAtIteration(SE.getBackedgeTakenCount(&Inner), SE);
+  }
+  if (W.Stride < 0)
+    std::swap(First, Last);
+  return {First,
+          SE.getAddExpr(Last,
+                        SE.getConstant(SE.getEffectiveSCEVType(Last->getType()),
+                                       W.Size))};
+}
+
+bool RowWalks::hasBounds(const Walk &W) const {
+  return (W.Stride != 0 || SE.isLoopInvariant(W.Address, &Inner)) &&
+         isKnownBefore(Inner, boundsOf(W).first, SE) &&
+         isKnownBefore(Inner, boundsOf(W).second, SE);
+}
+
+bool RowWalks::analyse(const MemoryReach &Memory) {
+  for (BasicBlock *Block : Inner.blocks()) {
+    for (Instruction &I : *Block) {
+      if (std::max(Memory.readBy(I), Memory.writtenBy(I)) < Reach::Shared)
+        continue;
+      if (!isa<LoadInst, StoreInst>(I) || I.isVolatile() || I.isAtomic())
+        return false;
+      Value *Pointer = getLoadStorePointerOperand(&I);
+      const SCEVAddRecExpr *Steps = Assumed.getAsAddRec(Pointer);
+      const auto *Stride =
+          Steps && stepsIn(Inner, Steps)
+              ? dyn_cast<SCEVConstant>(Steps->getStepRecurrence(SE))
+              : nullptr;
+      Walks.push_back({Steps ? Steps : SE.getSCEV(Pointer),
+                       I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)),
+                       isa<StoreInst>(I),
+                       Stride ? Stride->getAPInt().getSExtValue() : 0});
+    }
+  }
+  // A store must share nothing with another iteration's accesses. Between two
+  // arrays that is checked for each row.
+  for (const Walk &Store : Walks) {
+    for (const Walk &Other : Walks) {
+      if (!Store.Writes || (Other.Address == Store.Address &&
+                            static_cast<uint64_t>(std::abs(Store.Stride)) >=
+                                std::max(Store.Size, Other.Size)))
+        continue;
+      if (SE.getPointerBase(Store.Address) ==
+              SE.getPointerBase(Other.Address) ||
+          Store.Address->getType() != Other.Address->getType() ||
+          !hasBounds(Store) || !hasBounds(Other))
+        return false;
+      ToCheck.emplace_back(Store, Other);
+    }
+  }
+  return true;
+}
+
+bool RowWalks::followRowsOf(const Loop &Outer) const {
+  return any_of(Walks, [&](const Walk &W) {
+    return W.Stride != 0 && std::abs(W.Stride) <= VectorBytes &&
+           !SE.isLoopInvariant(stepsIn(Inner, W.Address)->getStart(), &Outer);
+  });
+}
+
+bool RowWalks::write() const {
+  return any_of(Walks, [](const Walk &W) { return W.Writes; });
+}
+
+Value *RowWalks::emitOverlap(SCEVExpander &Expander) const {
+  Instruction *End = Inner.getLoopPreheader()->getTerminator();
+  IRBuilder<> B(End);
+  if (!write())
+    return B.getFalse();
+  auto Precedes = [&](const Walk &Begins, const Walk &Ends) {
+    Value *Begin = Expander.expandCodeFor(boundsOf(Begins).first, nullptr, End);
+    return B.CreateICmpULT(
+        Begin, Expander.expandCodeFor(boundsOf(Ends).second, nullptr, End));
+  };
+  Value *Overlap =
+      Expander.expandCodeForPredicate(&Assumed.getPredicate(), End);
+  for (const auto &[First, Second] : ToCheck) {
+    Value *Reaches = Precedes(First, Second);
+    Overlap =
+        B.CreateOr(Overlap, B.CreateAnd(Reaches, Precedes(Second, First)));
+  }
+  // An empty row's addresses may be anything.
+  return B.CreateFreeze(Overlap);
+}
+
+} // namespace xteam
