@@ -43,6 +43,8 @@ static void lowerInlineAssembly(CallInst &Call) {
   } else if (IsOneInstruction && Text.starts_with("or.b") &&
              Text.ends_with(" $0, $1, 0;")) {
     Call.replaceAllUsesWith(Call.getArgOperand(0));
+  } else if (IsOneInstruction && Text.starts_with("prefetch.")) {
+    // Only a hint.
   } else if (!Text.empty() || !Call.use_empty()) {
     linkError("the simulator cannot run the inline assembly '" + Text +
               "' in " + Call.getFunction()->getName());

@@ -141,7 +141,7 @@ public:
     for (Instruction *I : Body.InStep)
       runInStep(I, End, IsAligned);
     B.SetInsertPoint(End);
-    if (Body.HasLongCall && Depth > 1 && !getenv("NOPF"))
+    if (Body.HasLongCall && Depth > 1)
       prefetchNextTile(WholeRuns);
     if (Body.BytesLoadedInStep != 0)
       keepLoadsAbove();
