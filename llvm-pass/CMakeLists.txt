@@ -44,14 +44,16 @@ add_library(XteamPass MODULE
   reduce/support/Simplify.cpp
   repair/Captures.cpp
   repair/Copyprivate.cpp
+  repair/FlangConstructs.cpp
   repair/LargeLocals.cpp
   repair/Lastprivate.cpp
   repair/LockedRegions.cpp
   repair/ReductionHelpers.cpp
   repair/Repair.cpp
   repair/SerialTeams.cpp
-  repair/StrayTemporaries.cpp
   repair/SimdHints.cpp
+  repair/StrayTemporaries.cpp
+  repair/TeamVariables.cpp
 )
 target_include_directories(XteamPass PRIVATE .)
 target_link_libraries(XteamPass PRIVATE XteamLLVM XteamAbi)

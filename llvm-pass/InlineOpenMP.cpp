@@ -5,12 +5,15 @@
 #include "InlineOpenMP.h"
 
 #include "reduce/support/Calls.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
+#include "llvm/Transforms/Utils/CallPromotionUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -56,6 +59,51 @@ static void optimizeGenericKernels(Module &M, ModuleAnalysisManager &Analyses) {
     }
 }
 
+/// The wrappers of the parallel regions that `Kernel` can reach. Nothing, if it
+/// calls through a pointer.
+static std::optional<SetVector<Function *>> findWrappers(Function &Kernel) {
+  constexpr unsigned WrapperArgument = 6;
+  SetVector<Function *> Reached, Wrappers;
+  Reached.insert(&Kernel);
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (Instruction &I : instructions(Reached[Next])) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (!Call)
+        continue;
+      if (Call->isIndirectCall())
+        return std::nullopt;
+      // The runtime calls only the functions that it is passed.
+      for (Value *Operand : Call->operands())
+        if (auto *F = dyn_cast<Function>(Operand); F && !isInlined(*F))
+          Reached.insert(F);
+      if (calleeName(I) != "__kmpc_parallel_60" ||
+          isa<ConstantPointerNull>(Call->getArgOperand(WrapperArgument)))
+        continue;
+      auto *Wrapper = dyn_cast<Function>(Call->getArgOperand(WrapperArgument));
+      if (!Wrapper)
+        return std::nullopt;
+      Wrappers.insert(Wrapper);
+    }
+  return Wrappers;
+}
+
+/// Inlines the start of a kernel, with direct calls in its worker loop. A call
+/// through a pointer costs the registers and stack of the largest function that
+/// it might reach.
+static void inlineKernelStart(CallInst &Start) {
+  const auto Wrappers = findWrappers(*Start.getFunction());
+  InlineFunctionInfo Info;
+  if (!InlineFunction(Start, Info).isSuccess() || !Wrappers)
+    return;
+  for (CallBase *Call : Info.InlinedCallSites)
+    if (Call->isIndirectCall()) {
+      for (Function *Wrapper : *Wrappers)
+        promoteCallWithIfThenElse(*Call, Wrapper);
+      changeToUnreachable(Call);
+      return;
+    }
+}
+
 static bool inlineOneLevel(Function &F) {
   bool Changed = false;
   for (CallInst *Call : callsTo(F, OpenMPPrefix)) {
@@ -73,6 +121,9 @@ PreservedAnalyses InlineOpenMPPass::run(Module &M,
   if (Optimizing && hasGenericKernel(M))
     optimizeGenericKernels(M, Analyses);
   GlobalDCEPass().run(M, Analyses);
+  for (Function &F : M)
+    for (CallInst *Start : callsTo(F, "__kmpc_target_init"))
+      inlineKernelStart(*Start);
   for (Function &F : M)
     while (inlineOneLevel(F))
       ;

@@ -5,7 +5,7 @@ import os
 import lit.formats
 
 config.name = "smoke"
-config.excludes += ["fuzz", "gpu"]
+config.excludes = ["fuzz", "gpu"]
 config.test_format = lit.formats.ShTest(
     execute_external=True, preamble_commands=["%xteam_source/smoke/simulate %s %t"]
 )

@@ -18,8 +18,12 @@ static int failures;
                         printf(__VA_ARGS__), puts("")))
 #define CHECK(condition) CHECK_THAT(condition, "not true: %s", #condition)
 #define CHECK_EQUAL(got, want)                                                 \
-  CHECK_THAT((got) == (want), "%s is %.17g, not %.17g", #got, (double)(got),   \
-             (double)(want))
+  do {                                                                         \
+    const __auto_type left = (got);                                            \
+    const __auto_type right = (want);                                          \
+    CHECK_THAT(left == right, "%s is %.17g, not %.17g", #got, (double)left,    \
+               (double)right);                                                 \
+  } while (0)
 
 /// The result of `main`. The runners make offloading mandatory, so if this
 /// region reaches a device, no other ran on the host unasked.

@@ -1,6 +1,6 @@
-// A clang plugin that refuses what clang 22 gets wrong before any pass runs:
-// reduction items of run-time length, on which it crashes for AMD, and
-// lastprivate scalars whose value it never copies back from the device.
+// A clang plugin that refuses what clang 22 gets wrong for a GPU and no pass
+// can mend: reduction items of run-time length, on which it crashes for AMD,
+// scans, and lastprivate scalars that it never copies back.
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -45,6 +45,7 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
                                       Directive->getDirectiveKind())));
     if (Directive) {
       checkLengths(*Directive);
+      checkScans(*Directive);
       checkLastprivates(*Directive);
     }
     return DynamicRecursiveASTVisitor::TraverseStmt(S);
@@ -58,8 +59,22 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
               *Item,
               "a reduction item on a GPU cannot have a run-time length; reduce "
               "a "
-              "section of constant length that is long enough, or update the "
+              "section of constant length that is long enough (a whole array, "
+              "if it has several dimensions), or update the "
               "elements with '#pragma omp atomic'");
+  }
+
+  /// The threads would pass their values through an array on one thread's
+  /// stack.
+  void checkScans(const OMPExecutableDirective &Directive) {
+    if (isOpenMPWorksharingDirective(Directive.getDirectiveKind()))
+      for (const auto *Clause :
+           Directive.getClausesOfKind<OMPReductionClause>())
+        if (Clause->getModifier() == OMPC_REDUCTION_inscan &&
+            !Clause->varlist_empty())
+          refuse(**Clause->varlist_begin(),
+                 "clang 22 cannot share a scan among the threads of a GPU; use "
+                 "'simd' in place of 'for'");
   }
 
   /// From OpenMP 5.0 on, the clause implies a map on a combined construct.

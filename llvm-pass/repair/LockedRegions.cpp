@@ -121,18 +121,3 @@ bool xteam::repair::serializeLockedRegions(Module &M) {
   }
   return Changed;
 }
-
-/// PTX cannot spell flang's names for the locks of critical sections, and
-/// clang's must match.
-bool xteam::repair::renameCriticalLocks(Module &M) {
-  bool Changed = false;
-  for (GlobalVariable &Lock : M.globals()) {
-    StringRef Name = Lock.getName();
-    if (Name.consume_front(".gomp_critical_user_") &&
-        Name.consume_back(".var")) {
-      Lock.setName(("_gomp_critical_user_" + Name + "$var").str());
-      Changed = true;
-    }
-  }
-  return Changed;
-}

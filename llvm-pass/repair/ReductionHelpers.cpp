@@ -28,6 +28,7 @@ struct Item {
   /// If set, the list points to one of these, which starts with the item's
   /// address.
   Type *Descriptor;
+  bool HoldsPointer;
   uint64_t Offset = 0;
 
   /// The IR does not show `alignas`, but the size is a multiple of it.
@@ -203,6 +204,10 @@ static CallInst *findCombinerCall(Function &Shuffle) {
   return nullptr;
 }
 
+static bool holdsPointer(Type *T) {
+  return T->isPointerTy() || any_of(T->subtypes(), holdsPointer);
+}
+
 /// The items are the locals that the shuffle helper puts in the received list,
 /// either directly or through a descriptor.
 static SmallVector<Item> findItems(CallInst &Combine) {
@@ -224,8 +229,8 @@ static SmallVector<Item> findItems(CallInst &Combine) {
     }
     Type *Data = Described ? Described : Stored;
     Items.push_back({Layout.getTypeAllocSize(Data),
-                     Layout.getABITypeAlign(Data),
-                     Described ? Stored : nullptr});
+                     Layout.getABITypeAlign(Data), Described ? Stored : nullptr,
+                     holdsPointer(Data)});
     // An array's descriptor goes on with its bounds. Flang would reduce one
     // element of an array whose size it does not know.
     constexpr unsigned BoundsField = 7;
@@ -237,6 +242,29 @@ static SmallVector<Item> findItems(CallInst &Combine) {
     Described = nullptr;
   }
   return Items;
+}
+
+/// An object with a pointer may point into itself or own memory, and then its
+/// bytes cannot move. This has each thread in turn run the code that follows
+/// the call, which combines its own copy into the original.
+static void combineInTurns(CallInst &Reduce) {
+  BasicBlock *Before = Reduce.getParent();
+  BasicBlock *Head = Before->splitBasicBlock(&Reduce, "combine.turn");
+  BasicBlock *Latch = Head->getTerminator()->getSuccessor(1);
+  BasicBlock *After = Latch->splitBasicBlock(Latch->begin(), "combine.done");
+
+  IRBuilder<> Builder(&Reduce);
+  PHINode *Turn = Builder.CreatePHI(Reduce.getType(), 2, "turn");
+  Reduce.replaceAllUsesWith(callRuntime(
+      Builder, "is_thread", Effect::Collective, Reduce.getType(), {Turn}));
+  Latch->getTerminator()->eraseFromParent();
+  Builder.SetInsertPoint(Latch);
+  Value *Next = callRuntime(Builder, "pass_turn", Effect::Collective,
+                            Reduce.getType(), {Turn});
+  Builder.CreateCondBr(Builder.CreateIsNotNull(Next), Head, After);
+  Turn->addIncoming(Builder.getInt32(0), Before);
+  Turn->addIncoming(Next, Latch);
+  Reduce.eraseFromParent();
 }
 
 /// `First` is the position of the shuffle helper. The others follow it.
@@ -259,9 +287,17 @@ static bool replaceHelpers(CallInst &Reduce, unsigned First) {
     return false;
   }
 
+  // Across teams the original is mapped, so its bytes have moved already.
+  const bool SpansTeams = Reduce.arg_size() > First + 2;
+  if (!SpansTeams &&
+      any_of(Items, [](const Item &I) { return I.HoldsPointer; })) {
+    combineInTurns(Reduce);
+    return true;
+  }
+
   HelperBuilder Build(*Combine->getCalledFunction(), Items);
   SmallVector<Constant *> New = {Build.shuffle(), Build.gather()};
-  if (Reduce.arg_size() > First + New.size()) {
+  if (SpansTeams) {
     New.append({Build.copyRecord(HelperBuilder::ToPack),
                 // The runtime never combines into a record.
                 Constant::getNullValue(Helper(3)->getType()),

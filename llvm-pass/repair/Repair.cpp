@@ -47,10 +47,12 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
   if ((!Target.isNVPTX() && !Target.isAMDGCN()) ||
       !M.getModuleFlag("openmp-device"))
     return PreservedAnalyses::all();
+  repair::refuseFlangOrdered(M);
   bool Changed = repair::replaceReductionHelpers(M);
   Changed |= repair::guardLastprivateCopies(M);
   Changed |= repair::passCapturesAsLists(M);
   Changed |= repair::keepTeamsSerial(M);
+  Changed |= repair::shareTeamVariables(M);
   Changed |= repair::renameCriticalLocks(M);
   Changed |= repair::dropSimdHints(M);
   Changed |= repair::shareCopyprivateVariables(M);

@@ -25,12 +25,16 @@ bool renameCriticalLocks(llvm::Module &M);
 bool dropSimdHints(llvm::Module &M);
 bool shareCopyprivateVariables(llvm::Module &M);
 bool keepLargeLocalsOnHeap(llvm::Module &M);
+bool shareTeamVariables(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
+
+void refuseFlangOrdered(llvm::Module &M);
 
 /// Positions of the arguments of __kmpc_parallel_60.
 enum ParallelArgument : unsigned {
   RegionArgument = 5,
   WrapperArgument = 6,
+  CapturesArgument = 7,
   FlagsArgument = 9,
 };
 

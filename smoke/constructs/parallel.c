@@ -94,6 +94,24 @@ static void one_thread_constructs(void) {
   CHECK(sections[0] == 1 && sections[1] == 1 && sections[2] == 1);
 }
 
+/// The threads of a team share what is private to the team.
+static void team_variables(void) {
+  int flag = 5, seen = 0, most = 0;
+#pragma omp target teams num_teams(2) firstprivate(flag) reduction(+ : seen)   \
+    reduction(max : most)
+#pragma omp parallel num_threads(40)
+  {
+    if (omp_get_thread_num() == 37)
+      flag = 9;
+#pragma omp critical
+    most = most < 0 ? 1 : most + 1;
+#pragma omp barrier
+#pragma omp master
+    seen += flag;
+  }
+  CHECK(seen == 18 && most == 40);
+}
+
 #define EIGHT(X, n)                                                            \
   X(n##0) X(n##1) X(n##2) X(n##3) X(n##4) X(n##5) X(n##6) X(n##7)
 #define SEVENTY_TWO(X)                                                         \
@@ -124,6 +142,7 @@ int main(void) {
   for (int i = 0; i < 8; ++i)
     sizes(tried[i]);
   one_thread_constructs();
+  team_variables();
   many_captures(3);
   return finish();
 }

@@ -90,7 +90,37 @@ struct Account {
   }
 };
 
+/// Neither survives a copy of its bytes.
+struct PointsAtItself {
+  long value = 0, *place = &value;
+  PointsAtItself() = default;
+  PointsAtItself(const PointsAtItself &other) : value(other.value) {}
+};
+struct OwnsMemory {
+  long *place = new long(0);
+  OwnsMemory() = default;
+  OwnsMemory(const OwnsMemory &other) : place(new long(*other.place)) {}
+  ~OwnsMemory() { delete place; }
+};
+#pragma omp declare reduction(                                                 \
+        + : PointsAtItself, OwnsMemory : *omp_out.place += *omp_in.place)
+
+template <class T> static void made_on_the_device() {
+  long sum = 0;
+#pragma omp target teams distribute num_teams(2) reduction(+ : sum)
+  for (int row = 0; row < 3; ++row) {
+    T item;
+#pragma omp parallel for reduction(+ : item)
+    for (int i = 0; i < n; ++i)
+      *item.place += i;
+    sum += *item.place;
+  }
+  CHECK_EQUAL(sum, 3L * n * (n - 1) / 2);
+}
+
 int main() {
+  made_on_the_device<PointsAtItself>();
+  made_on_the_device<OwnsMemory>();
   arrays();
   padded_list();
   user_defined();

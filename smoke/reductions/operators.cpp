@@ -15,7 +15,8 @@ template <class T> void integers() {
        reduction(|| : any) reduction(min : low) reduction(max : high)),
       for (int i = 0; i < n; ++i) {
     // The top byte of a wide type takes part.
-    const T wide = T(T(i % 101) << (8 * sizeof(T) - 8)) | T(i % 7);
+    T wide = i % 101;
+    wide = wide << (8 * sizeof(T) - 8) | i % 7;
     sum += T(i % 9);
     difference -= T(i % 5);
     product *= T(i % 233 == 7 ? 3 : 1);

@@ -112,6 +112,18 @@ XTEAM_INLINED void __xteam_gather_items(word *Words, uint32_t Count,
   gather_words<syncRegion>(Words, Count, currentPlace(), Waves);
 }
 
+// With these, xteam-repair has the threads of a region combine one at a time.
+
+XTEAM_INLINED int32_t __xteam_is_thread(uint32_t Turn) {
+  return currentPlace().rank == Turn;
+}
+
+/// Returns the next turn, or 0 after the last.
+XTEAM_INLINED uint32_t __xteam_pass_turn(uint32_t Turn) {
+  syncRegion();
+  return (Turn + 1) % currentPlace().size;
+}
+
 /// Were it not pure, OpenMPOpt would make no kernel with a reduction SPMD.
 XTEAM_INLINED [[gnu::pure]] void *__kmpc_reduction_get_fixed_buffer() {
   return launchEnvironment()->Records;
