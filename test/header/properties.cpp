@@ -70,6 +70,9 @@ template <class T, class Device, class Host>
 static void compare(const char *Name, Device Kernel, Host Model) {
   T *Results = static_cast<T *>(Memory);
   for (const Shape S : Shapes) {
+    // A bare kernel has no launch bound, and a GPU has only so many registers.
+    if (sizeof(T) > sizeof(Long) && S.teamSize() > 512)
+      continue;
     memset(Memory, 0, S.threads() * sizeof(T));
     launch(S, [=] ON_DEVICE() { Kernel(Results[threadId()]); });
     for (unsigned Id = 0; Id < S.threads(); ++Id) {

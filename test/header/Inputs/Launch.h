@@ -31,9 +31,7 @@ template <class Body> void launch(Shape S, Body Kernel) {
     Body Run;
   } Opaque{Kernel};
 #pragma omp target teams ompx_bare num_teams(S.Teams)                          \
-    thread_limit(S.X, S.Y, S.Z) map(to : Opaque)                               \
-    ompx_attribute(__attribute__((launch_bounds(1024),                         \
-                                      amdgpu_flat_work_group_size(1, 1024))))
+    thread_limit(S.X, S.Y, S.Z) map(to : Opaque)
   Opaque.Run();
 }
 

@@ -55,7 +55,8 @@ XTEAM_DEVICE void reduce_short_slots(value_accumulator<T, Combine> &accumulator,
     if (team.rank == 0)
       accumulator.value =
           combine_scratch<few, T>(accumulator.combine, 0, count);
-  } else if (__builtin_constant_p(count)) {
+  } else if (__builtin_constant_p(count) && __is_arithmetic(T)) {
+    // With a record, this would take too many registers for a large team.
     if (team.rank == 0)
       accumulator.value =
           combine_scratch<scratch_waves, T>(accumulator.combine, 0, count);
