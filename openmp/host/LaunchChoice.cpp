@@ -108,6 +108,11 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
   // The last team stores all the bins, however short the loop.
   if (FixedThreads == 0 && Plan.AccumulatorBytes > ManyBinsBytes)
     FixedThreads = Largest;
+  // One large team finds more of a stencil's neighbours in its unit's cache.
+  if (FixedThreads == 0 && mayBeStencil(Plan) &&
+      Plan.Shape != abi::LoopShape::Rows &&
+      TripCount / Largest > uint64_t{16} * ComputeUnits)
+    FixedThreads = Largest;
   if (FixedThreads == 0 && suitsOneTeam(Plan, TripCount)) {
     uint32_t Wanted = std::bit_ceil(groupCount(Plan, TripCount));
     return {OneTeam(), 1,

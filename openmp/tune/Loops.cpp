@@ -63,15 +63,15 @@ static void updateWithNorm(void *Memory, long N) {
   }
 }
 
-static void stencil(void *Memory, long N) {
-  const auto *U = static_cast<double *>(Memory);
+template <typename T> static void stencil(void *Memory, long N) {
+  const auto *U = static_cast<T *>(Memory);
   long Side = std::lround(std::floor(std::sqrt(N)));
-  double S = 0;
+  T S = 0;
 #pragma omp target teams distribute parallel for collapse(2) is_device_ptr(U)  \
     reduction(+ : S)
   for (long Row = 1; Row < Side - 1; ++Row)
     for (long Column = 1; Column < Side - 1; ++Column) {
-      const double *At = U + (Row * Side) + Column;
+      const T *At = U + (Row * Side) + Column;
       S += At[0] * (At[-1] + At[1] + At[-Side] + At[Side]);
     }
 }
@@ -136,7 +136,8 @@ std::vector<SampleLoop> sampleLoops() {
 
       {"four moments", moments, 8},
       {"update with a norm", updateWithNorm, 24},
-      {"stencil", stencil, 8},
+      {"stencil of floats", stencil<float>, 4},
+      {"stencil of doubles", stencil<double>, 8},
       {"series", series, 0},
       {"sum of logarithms", sumOfLogarithms, 8},
       {"sum of vectors", rowVectors, 128},
