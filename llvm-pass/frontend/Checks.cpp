@@ -1,6 +1,6 @@
-// A clang plugin that refuses what clang 22 gets wrong for a GPU and no pass
-// can mend: reduction items of run-time length, on which it crashes for AMD,
-// scans, and lastprivate scalars that it never copies back.
+// A clang plugin for what clang 22 gets wrong before any pass runs. It refuses
+// reduction items of run-time length, on which clang crashes for AMD, scans,
+// and lastprivate scalars that are never copied back. It mends arrays of bool.
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -38,13 +38,14 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
   }
 
   bool TraverseStmt(Stmt *S) override {
-    const auto *Directive = dyn_cast_or_null<OMPExecutableDirective>(S);
+    auto *Directive = dyn_cast_or_null<OMPExecutableDirective>(S);
     const llvm::SaveAndRestore Restore(
         InTarget,
         InTarget || (Directive && isOpenMPTargetExecutionDirective(
                                       Directive->getDirectiveKind())));
     if (Directive) {
       checkLengths(*Directive);
+      hideBoolArrayOperators(*Directive);
       checkScans(*Directive);
       checkLastprivates(*Directive);
     }
@@ -62,6 +63,22 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
               "section of constant length that is long enough (a whole array, "
               "if it has several dimensions), or update the "
               "elements with '#pragma omp atomic'");
+  }
+
+  /// For an array of bool, the host's code has an invalid atomic, and the
+  /// device compile cannot read it. In parentheses, the operator gets a lock
+  /// instead.
+  void hideBoolArrayOperators(OMPExecutableDirective &Directive) {
+    ASTContext &Context = Actions->getASTContext();
+    for (OMPClause *Any : Directive.clauses())
+      if (auto *Clause = dyn_cast<OMPReductionClause>(Any))
+        for (auto [Copy, Operator] :
+             zip(Clause->privates(), Clause->reduction_ops()))
+          if (Copy && Copy->getType()->isArrayType() &&
+              Context.getBaseElementType(Copy->getType())->isBooleanType() &&
+              isa_and_nonnull<BinaryOperator>(Operator))
+            Operator = new (Context) ParenExpr(Operator->getBeginLoc(),
+                                               Operator->getEndLoc(), Operator);
   }
 
   /// The threads would pass their values through an array on one thread's

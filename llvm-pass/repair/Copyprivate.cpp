@@ -4,7 +4,6 @@
 #include "repair/Repair.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -40,15 +39,10 @@ static void moveToHeap(AllocaInst &Local, uint64_t Size) {
 bool xteam::repair::shareCopyprivateVariables(Module &M) {
   constexpr unsigned ListArgument = 3;
   SetVector<AllocaInst *> Locals;
-  for (CallInst *Call : allCallsTo(M, "__kmpc_copyprivate")) {
-    const Value *List = getUnderlyingObject(Call->getArgOperand(ListArgument));
-    for (Instruction &I : instructions(Call->getFunction()))
-      if (auto *Store = dyn_cast<StoreInst>(&I))
-        if (getUnderlyingObject(Store->getPointerOperand()) == List)
-          if (auto *Local = dyn_cast<AllocaInst>(
-                  getUnderlyingObject(Store->getValueOperand())))
-            Locals.insert(Local);
-  }
+  for (CallInst *Call : allCallsTo(M, "__kmpc_copyprivate"))
+    for (StoreInst *Store : storesIntoList(*Call, ListArgument))
+      if (AllocaInst *Local = storedLocal(*Store))
+        Locals.insert(Local);
   for (AllocaInst *Local : Locals)
     if (const std::optional<TypeSize> Size =
             Local->getAllocationSize(M.getDataLayout()))

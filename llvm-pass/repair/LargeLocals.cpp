@@ -8,9 +8,6 @@
 
 using namespace llvm;
 
-/// For the variables of one function. A team has at least 48 KiB.
-static constexpr uint64_t MaxSharedBytes = 16 << 10;
-
 static void redirect(CallInst &Call, StringRef Name) {
   Call.setCalledFunction(
       Call.getModule()->getOrInsertFunction(Name, Call.getFunctionType()));

@@ -25,14 +25,6 @@ static SmallVector<LoadInst *> flagLoads(Function &F, StringRef Prefix,
   return Loads;
 }
 
-/// With debug information, a region only passes its arguments on to its code.
-static Function &codeOf(Function &Region) {
-  for (Instruction &I : instructions(Region))
-    if (calleeName(I).contains("_debug__"))
-      return *cast<CallInst>(I).getCalledFunction();
-  return Region;
-}
-
 static bool isGuarded(LoadInst *Flag) {
   return calleeName(*Flag->getNextNode()).starts_with(RuntimePrefix);
 }

@@ -2,6 +2,8 @@
 
 #include "repair/Repair.h"
 
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -28,6 +30,28 @@ GlobalVariable *repair::findEnvironment(Function &Part) {
                               : cast<Instruction>(*User)->getFunction();
   }
   return nullptr;
+}
+
+Function &repair::codeOf(Function &Region) {
+  for (Instruction &I : instructions(Region))
+    if (calleeName(I).contains("_debug__"))
+      return *cast<CallInst>(I).getCalledFunction();
+  return Region;
+}
+
+SmallVector<StoreInst *> repair::storesIntoList(CallInst &Call,
+                                                unsigned Argument) {
+  const Value *List = getUnderlyingObject(Call.getArgOperand(Argument));
+  SmallVector<StoreInst *> Stores;
+  for (Instruction &I : instructions(Call.getFunction()))
+    if (auto *Store = dyn_cast<StoreInst>(&I))
+      if (getUnderlyingObject(Store->getPointerOperand()) == List)
+        Stores.push_back(Store);
+  return Stores;
+}
+
+AllocaInst *repair::storedLocal(StoreInst &Store) {
+  return dyn_cast<AllocaInst>(getUnderlyingObject(Store.getValueOperand()));
 }
 
 BasicBlock *repair::addFunctionLike(Function &Model, FunctionType *Type,

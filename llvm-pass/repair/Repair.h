@@ -44,6 +44,23 @@ llvm::SmallVector<llvm::CallInst *> allCallsTo(llvm::Module &M,
 /// The environment of the kernel that `Part` is, or was outlined from.
 llvm::GlobalVariable *findEnvironment(llvm::Function &Part);
 
+/// With debug information, a region only passes its arguments on to its code.
+llvm::Function &codeOf(llvm::Function &Region);
+
+/// The stores that fill a list of pointers which is passed to the runtime.
+llvm::SmallVector<llvm::StoreInst *> storesIntoList(llvm::CallInst &Call,
+                                                    unsigned Argument);
+
+/// The local variable, if any, whose address is stored.
+llvm::AllocaInst *storedLocal(llvm::StoreInst &Store);
+
+/// Makes a kernel run with one thread for each team.
+void makeSerial(llvm::GlobalVariable &Environment);
+
+/// What the variables of one function may take of a team's shared memory, of
+/// which there is at least 48 KiB.
+inline constexpr uint64_t MaxSharedBytes = 16 << 10;
+
 /// Adds an internal function, built for the same target as `Model`, and returns
 /// its empty entry block.
 llvm::BasicBlock *addFunctionLike(llvm::Function &Model,

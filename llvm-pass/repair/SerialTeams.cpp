@@ -14,25 +14,30 @@ using namespace xteam;
 using namespace xteam::repair;
 
 /// This call does nothing, but OpenMPOpt makes no kernel SPMD that has it.
-static constexpr StringLiteral Blocker = "__kmpc_omp_taskwait";
+static constexpr StringLiteral Blocker = "__kmpc_keep_generic";
 
-static void makeSerial(GlobalVariable &Environment, CallInst &Deinit) {
+void repair::makeSerial(GlobalVariable &Environment) {
   writeField(Environment, ModeField, omp::OMP_TGT_EXEC_MODE_GENERIC);
   writeField(Environment, UseStateMachineField, true);
-  IRBuilder<> Builder(&Deinit);
-  Type *Int = Builder.getInt32Ty();
-  Builder.CreateCall(
-      Deinit.getModule()->getOrInsertFunction(Blocker, Int, Builder.getPtrTy(),
-                                              Int),
-      {Constant::getNullValue(Builder.getPtrTy()), Builder.getInt32(0)});
+  Module &M = *Environment.getParent();
+  for (CallInst *Deinit : allCallsTo(M, "__kmpc_target_deinit")) {
+    Function &Kernel = *Deinit->getFunction();
+    if (findEnvironment(Kernel) != &Environment ||
+        !callsTo(Kernel, Blocker).empty())
+      continue;
+    IRBuilder<> Builder(Deinit);
+    Builder.CreateCall(M.getOrInsertFunction(Blocker, Builder.getVoidTy()));
+  }
 }
 
 /// Every kernel from flang that is not one parallel loop.
-static bool isFlangTeam(Function &Kernel, GlobalVariable &Environment) {
+static bool isFlangTeam(Function &F) {
   // Only flang emits this global.
-  return Kernel.getParent()->getNamedGlobal(
-             (Kernel.getName() + "_exec_mode").str()) &&
-         readField(Environment, ModeField) & omp::OMP_TGT_EXEC_MODE_GENERIC;
+  if (!F.getParent()->getNamedGlobal((F.getName() + "_exec_mode").str()))
+    return false;
+  GlobalVariable *Environment = findEnvironment(F);
+  return Environment &&
+         readField(*Environment, ModeField) & omp::OMP_TGT_EXEC_MODE_GENERIC;
 }
 
 /// Clang takes `target` around `teams loop` for SPMD, and gives each team a
@@ -58,22 +63,16 @@ static bool shortenUnsharedChunks(CallInst &Distribute) {
 }
 
 bool repair::keepTeamsSerial(Module &M) {
-  SmallPtrSet<GlobalVariable *, 4> Unshared;
-  for (const char *Suffix : {"4", "4u", "8", "8u"})
-    for (CallInst *Distribute : allCallsTo(
-             M, (Twine("__kmpc_distribute_static_init_") + Suffix).str()))
+  SmallVector<GlobalVariable *> Serial;
+  for (Function &F : M) {
+    for (CallInst *Distribute : callsTo(F, "__kmpc_distribute_static_init"))
       if (shortenUnsharedChunks(*Distribute))
-        Unshared.insert(findEnvironment(*Distribute->getFunction()));
-
-  bool Changed = !Unshared.empty();
-  for (CallInst *Deinit : allCallsTo(M, "__kmpc_target_deinit")) {
-    Function &Kernel = *Deinit->getFunction();
-    GlobalVariable *Environment = findEnvironment(Kernel);
-    if (Environment && callsTo(Kernel, Blocker).empty() &&
-        (Unshared.contains(Environment) || isFlangTeam(Kernel, *Environment))) {
-      makeSerial(*Environment, *Deinit);
-      Changed = true;
-    }
+        Serial.push_back(findEnvironment(F));
+    if (isFlangTeam(F))
+      Serial.push_back(findEnvironment(F));
   }
-  return Changed;
+  for (GlobalVariable *Environment : Serial)
+    if (Environment)
+      makeSerial(*Environment);
+  return !Serial.empty();
 }

@@ -1,21 +1,17 @@
 // All threads of an SPMD kernel run the code around its parallel region, so
 // each has its own copy of the variables that they should share there: those
 // that `teams` or `target` makes private. For the length of the region, this
-// puts the first thread's copy in shared memory.
+// puts the first thread's copy in shared memory. If that is too small, the team
+// gets one thread.
 
 #include "reduce/support/Kernel.h"
 #include "repair/Repair.h"
 
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace xteam;
 using namespace xteam::repair;
-
-/// A larger variable stays as it is, which is right if the region only reads it
-/// or reduces into it.
-static constexpr uint64_t MaxBytes = 1024;
 
 /// Whether `F` runs outside any parallel region of an SPMD kernel.
 static bool isSpmdTeamCode(Function &F) {
@@ -55,32 +51,49 @@ static void share(AllocaInst &Local, uint64_t Bytes, StoreInst &Capture,
               Builder.getVoidTy(), {Own, Shared, Builder.getInt64(Bytes)});
 }
 
+/// A team's item needs no sharing if the region has its own reduction into it:
+/// the first thread gets the result, and the step across teams takes in all.
+static bool isReducedByRegion(AllocaInst &Local, Function &Region) {
+  constexpr unsigned ListArgument = 4;
+  if (callsTo(codeOf(Region), "__kmpc_nvptx_parallel_reduce").empty())
+    return false;
+  for (CallInst *Reduce :
+       callsTo(*Local.getFunction(), "__kmpc_nvptx_teams_reduce"))
+    for (StoreInst *Store : storesIntoList(*Reduce, ListArgument))
+      if (storedLocal(*Store) == &Local)
+        return true;
+  return false;
+}
+
 bool repair::shareTeamVariables(Module &M) {
+  // Sharing one this small costs little, even if it is not needed.
+  constexpr uint64_t SmallBytes = 64;
   bool Changed = false;
   for (CallInst *Parallel : allCallsTo(M, "__kmpc_parallel_60")) {
-    if (!Parallel->getArgOperand(RegionArgument)
-             ->getName()
-             .contains("_omp_outlined") ||
+    auto *Region = dyn_cast<Function>(Parallel->getArgOperand(RegionArgument));
+    if (!Region || !Region->getName().contains("_omp_outlined") ||
         !isSpmdTeamCode(*Parallel->getFunction()))
       continue;
-    const Value *List =
-        getUnderlyingObject(Parallel->getArgOperand(CapturesArgument));
-    SmallVector<StoreInst *> Captures;
-    for (Instruction &I : *Parallel->getParent())
-      if (auto *Store = dyn_cast<StoreInst>(&I))
-        if (getUnderlyingObject(Store->getPointerOperand()) == List)
-          Captures.push_back(Store);
 
-    for (StoreInst *Capture : Captures) {
-      auto *Local =
-          dyn_cast<AllocaInst>(getUnderlyingObject(Capture->getValueOperand()));
-      const std::optional<TypeSize> Bytes =
-          Local ? Local->getAllocationSize(M.getDataLayout()) : std::nullopt;
-      if (Bytes && *Bytes <= MaxBytes) {
-        share(*Local, *Bytes, *Capture, *Parallel);
-        Changed = true;
+    SmallVector<std::pair<StoreInst *, uint64_t>> Captures;
+    uint64_t Total = 0;
+    for (StoreInst *Capture : storesIntoList(*Parallel, CapturesArgument))
+      if (AllocaInst *Local = storedLocal(*Capture)) {
+        const uint64_t Bytes =
+            Local->getAllocationSize(M.getDataLayout())
+                .value_or(TypeSize::getFixed(MaxSharedBytes + 1));
+        if (Bytes > SmallBytes && isReducedByRegion(*Local, *Region))
+          continue;
+        Captures.emplace_back(Capture, Bytes);
+        Total += Bytes;
       }
-    }
+
+    if (Total > MaxSharedBytes)
+      makeSerial(*findEnvironment(*Parallel->getFunction()));
+    else
+      for (auto [Capture, Bytes] : Captures)
+        share(*storedLocal(*Capture), Bytes, *Capture, *Parallel);
+    Changed |= Total != 0;
   }
   return Changed;
 }

@@ -110,6 +110,19 @@ static void team_variables(void) {
     seen += flag;
   }
   CHECK(seen == 18 && most == 40);
+
+  // This one is too large for shared memory.
+  int table[5000], total = 0;
+#pragma omp target teams num_teams(1) private(table) map(total)
+#pragma omp parallel num_threads(40)
+  {
+#pragma omp for
+    for (int i = 0; i < 5000; ++i)
+      table[i] = i;
+#pragma omp master
+    total = table[1] + table[4999];
+  }
+  CHECK_EQUAL(total, 5000);
 }
 
 #define EIGHT(X, n)                                                            \

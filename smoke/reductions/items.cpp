@@ -27,6 +27,12 @@ static void arrays() {
                  for (int i = 0; i < 40; ++i) middle[2 + i % 3] += i);
 }
 
+static void flags() {
+  bool parity[3] = {};
+  SAME_AS_SERIAL((parity), (target teams distribute parallel for reduction(^ : parity)),
+                 for (int i = 0; i < n; ++i) parity[i % 3] ^= i % 100 == 0;);
+}
+
 /// Clang pads this list more in its helpers than in its reduction buffer.
 static void padded_list() {
   char a = 0, c = 0, e = 0;
@@ -122,6 +128,7 @@ int main() {
   made_on_the_device<PointsAtItself>();
   made_on_the_device<OwnsMemory>();
   arrays();
+  flags();
   padded_list();
   user_defined();
   Account().add_all();

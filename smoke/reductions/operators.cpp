@@ -5,7 +5,7 @@
 constexpr int n = 700;
 
 template <class T> void integers() {
-  T sum = 3, difference = 5, product = 3, all_bits = T(~0), any_bits = 64;
+  T sum = 3, difference = 5, product = 3, all_bits = -1, any_bits = 64;
   T parity = 9, all = 1, any = 0, low = 120, high = 0;
   SAME_AS_SERIAL(
       (sum, difference, product, all_bits, any_bits, parity, all, any, low, high),

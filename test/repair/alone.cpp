@@ -47,7 +47,7 @@ void locked(omp_lock_t &lock, int &count) {
 }
 
 // CHECK-LABEL: define {{.*}}split_loop
-// CHECK: call i32 @__kmpc_omp_taskwait
+// CHECK: call void @__kmpc_keep_generic
 // CHECK: call void @__kmpc_distribute_static_init_4({{.*}}, i32 1, i32 1)
 void split_loop(int (&values)[9]) {
 #pragma omp target

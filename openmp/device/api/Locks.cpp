@@ -18,7 +18,7 @@ uint32_t self() {
 }
 
 bool tryAcquire(Lock *L) {
-  keepKernelGeneric();
+  __kmpc_keep_generic();
   if (!replaceRelaxed<DeviceScope>(&L->Owner, 0U, self()))
     return false;
   acquireFence<DeviceScope>();

@@ -126,3 +126,6 @@ XTEAM_INLINED void __kmpc_target_deinit() {
   postedWork().Wrapper = nullptr;
   syncLiveThreads();
 }
+
+/// The plugin hides the bodies of inlined functions from OpenMPOpt.
+XTEAM_INLINED void __kmpc_keep_generic() {}

@@ -67,11 +67,9 @@ XTEAM_DEVICE bool replaceRelaxed(T *Address, T Expected, T Value) {
       Address, &Expected, Value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED, S);
 }
 
-extern "C" int32_t __kmpc_omp_taskwait(Ident *, int32_t);
-
-/// Does nothing. But if a main thread can get here, OpenMPOpt will not have all
-/// threads run its code, which would send each through the atomics that follow.
-XTEAM_DEVICE void keepKernelGeneric() { __kmpc_omp_taskwait(nullptr, 0); }
+/// Does nothing. But if a main thread can reach it, OpenMPOpt leaves the kernel
+/// generic, and so sends no other thread through the code around it.
+extern "C" void __kmpc_keep_generic();
 
 /// Lets other waves run during a spin-wait.
 XTEAM_DEVICE void pause() {

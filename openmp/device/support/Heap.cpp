@@ -57,7 +57,7 @@ struct SizeClass {
 } // namespace
 
 [[gnu::noinline]] void *xteam::device::allocate(size_t Bytes) {
-  keepKernelGeneric();
+  __kmpc_keep_generic();
   const SizeClass Class(Bytes);
   if (Class.Length > CellsPerWord)
     return nullptr;
@@ -90,7 +90,7 @@ struct SizeClass {
 }
 
 [[gnu::noinline]] void xteam::device::release(void *Block, size_t Bytes) {
-  keepKernelGeneric();
+  __kmpc_keep_generic();
   const SizeClass Class(Bytes);
   const size_t Cell =
       (static_cast<char *>(Block) - Cells[Class.Pool]) / Class.CellBytes;
