@@ -19,6 +19,15 @@ const Decl *variableOf(const Expr &Item) {
   return Reference ? Reference->getDecl() : nullptr;
 }
 
+/// Programs often name a loop's counter in `lastprivate` and never need its
+/// value.
+bool isCounter(const OMPExecutableDirective &Directive, const Decl *Variable) {
+  const auto *Loop = dyn_cast<OMPLoopDirective>(&Directive);
+  return Loop && any_of(Loop->counters(), [&](const Expr *Counter) {
+           return Counter && variableOf(*Counter) == Variable;
+         });
+}
+
 class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
   void InitializeSema(Sema &S) override { Actions = &S; }
 
@@ -110,15 +119,19 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
             refuse(
                 *Item,
                 "clang 22 would not copy this lastprivate variable back "
-                "from the device; name it in a 'map(tofrom: ...)' clause too");
+                "from the device; name it in a 'map(tofrom: ...)' clause too",
+                isCounter(Directive, Capture.getCapturedVar())
+                    ? DiagnosticsEngine::Warning
+                    : DiagnosticsEngine::Error);
   }
 
   template <unsigned Length>
-  void refuse(const Expr &Item, const char (&Message)[Length]) {
+  void refuse(const Expr &Item, const char (&Message)[Length],
+              DiagnosticsEngine::Level Level = DiagnosticsEngine::Error) {
     if (!Refused.insert(Item.getExprLoc()).second)
       return;
-    const unsigned Id = Actions->getDiagnostics().getCustomDiagID(
-        DiagnosticsEngine::Error, Message);
+    const unsigned Id =
+        Actions->getDiagnostics().getCustomDiagID(Level, Message);
     if (InTarget)
       Actions->Diag(Item.getExprLoc(), Id) << Item.getSourceRange();
     else if (Function && Actions->getLangOpts().OpenMPIsTargetDevice)

@@ -113,8 +113,8 @@ private:
     Builder.SetInsertPoint(
         addFunctionLike(Combiner, Type, "xteam.items." + Role));
     Function *F = Builder.GetInsertBlock()->getParent();
-    if (Bytes > MaxInlinedBytes)
-      F->addFnAttr(Attribute::NoInline);
+    F->addFnAttr(Bytes > MaxInlinedBytes ? Attribute::NoInline
+                                         : Attribute::AlwaysInline);
     return F;
   }
 

@@ -21,7 +21,8 @@ static int check_nested(int outer_thread, int outer_size) {
   return wrong + (omp_get_level() != 1 || omp_get_thread_num() != outer_thread);
 }
 
-/// Each thread reads what its neighbour wrote before a barrier.
+/// Each thread reads what its neighbour wrote before a barrier. Unoptimised,
+/// the threads that branch off use the heap, whose atomics split their wave.
 static void pass_around(int *ring, int *wrong, int size) {
   const int me = omp_get_thread_num();
   int errors = omp_get_num_threads() != size;

@@ -9,8 +9,7 @@ using namespace xteam::detail;
 /// A barrier for the first threads of a team, while the hardware's barrier
 /// holds the others. One lane of each wave adds to a counter; the additions
 /// come to 2^31, so its top bit flips when the last wave arrives.
-[[gnu::noinline]] static void syncInSoftware(uint32_t Thread,
-                                             uint32_t Threads) {
+XTEAM_DEVICE static void syncInSoftware(uint32_t Thread, uint32_t Threads) {
   constexpr uint32_t TopBit = 1U << 31;
   const uint32_t Lanes = lane_count();
   const uint32_t WaveStart = Thread & -Lanes;
@@ -33,7 +32,9 @@ XTEAM_TEAM_VARIABLE(void *, broadcastList)
 
 extern "C" {
 
-void __kmpc_barrier(Ident *, int32_t) {
+/// Must be inlined. As a call, after a branch in which some lanes of a warp
+/// called a function with an atomic, it lets them through early (ptxas 13.0).
+[[gnu::always_inline]] void __kmpc_barrier(Ident *, int32_t) {
   const place Team = currentPlace();
   if (Team.size == 1)
     return;
