@@ -1,7 +1,7 @@
 // Bits of a floating-point result pass through an integer instruction before a
 // part of them is stored; ptxas would otherwise convert the number.
 // RUN: xteam-clang++ --target=nvptx64-nvidia-cuda -march=sm_90 -nogpulib \
-// RUN:   -nostdlibinc -O2 -S %s -o - | FileCheck %s
+// RUN:   --cuda-feature=+ptx78 -nostdlibinc -O2 -S %s -o - | FileCheck %s
 
 // CHECK-LABEL: lowWord
 // CHECK: or.b64 [[BITS:%rd[0-9]+]], %rd{{[0-9]+}}, 0;

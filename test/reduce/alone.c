@@ -5,7 +5,7 @@
 // DEFINE: %{check} = %opt -passes=xteam-reduce -S < %t.ll > %t.once.ll && \
 // DEFINE:   FileCheck %s --implicit-check-not='call {{.*}}@__kmpc_{{.*(reduce|static_init|parallel)}}' < %t.once.ll && \
 // DEFINE:   %opt -passes=xteam-reduce -S < %t.once.ll | diff -I preds - %t.once.ll
-// RUN: %{device} --offload-arch=sm_90 && %{check}
+// RUN: %{device} --offload-arch=sm_90 --cuda-feature=+ptx78 && %{check}
 // RUN: %{device} --offload-arch=gfx90a -g && %{check}
 
 // CHECK-LABEL: define {{.*}}_dot_l{{[0-9]+}}_xteam_
