@@ -84,6 +84,9 @@ struct KernelPlan {
   /// Rough count of instructions in one iteration. Calls and inner loops of
   /// unknown length count as many.
   uint32_t WorkPerIteration;
+  /// Nonzero if each thread runs a loop of its own in an iteration, which may
+  /// then take any time.
+  uint32_t HasInnerLoop;
   /// Consecutive iterations that one thread takes at a time.
   uint32_t GroupWidth;
   /// Size of all reduction items together; zero without a reduction.

@@ -128,6 +128,19 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
   return spread(Plan, TripCount, Threads, Teams);
 }
 
+/// Iterations that may be long are worth every compute unit, however few they
+/// are. Zero if the loop has others, or enough to fill the device.
+static uint32_t threadsToReachEveryUnit(const abi::KernelPlan &Plan,
+                                        uint64_t TripCount,
+                                        uint32_t ComputeUnits) {
+  constexpr uint32_t Step = SmallestTeamSize / 2;
+  uint64_t Threads = divideUp(TripCount, uint64_t{Step} * ComputeUnits) * Step;
+  return Plan.HasInnerLoop && Plan.AccumulatorBytes <= LargestRecordBytes &&
+                 Threads <= maxThreads(Plan)
+             ? Threads
+             : 0;
+}
+
 /// Reads only those parts of the plan that are the same for every target.
 static LaunchShape reproducibleShape(const abi::KernelPlan &Plan,
                                      uint64_t TripCount,
@@ -200,6 +213,8 @@ LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
     return {spread(Plan, TripCount, Threads != 0 ? Threads : maxThreads(Plan),
                    Limits.ComputeUnits),
             nullptr, Bytes};
+  if (Threads == 0)
+    Threads = threadsToReachEveryUnit(Plan, TripCount, Limits.ComputeUnits);
   if (Table && Threads == 0)
     if (const TableRow *Row = Table->nearestRow(Plan, TripCount))
       if (auto Shape =

@@ -33,6 +33,27 @@ static void dense(const double (&x)[cells], int width) {
                  });
 }
 
+/// The order of these inner loops shows in their results.
+static void in_order(const double (&x)[cells], int width) {
+  constexpr int rows = 50;
+  float sums[rows] = {};
+  double horner[rows] = {};
+  int negative = 0;
+  SAME_AS_SERIAL((sums, horner, negative),
+                 (target teams distribute parallel for reduction(+ : negative) thread_limit(width)),
+                 for (int row = 0; row < rows; ++row) {
+    float sum = 0.1F;
+    double value = row;
+    for (int j = row % 5; j < width; ++j) {
+      sum += float(x[row * width + j]) / 7;
+      value = value / 3 - x[row * width + j];
+    }
+    sums[row] = sum;
+    horner[row] = value;
+    negative += sum < 0;
+                 });
+}
+
 static void sparse(const double (&x)[cells]) {
   constexpr int rows = 150;
   int starts[rows + 1] = {};
@@ -71,6 +92,8 @@ int main() {
     x[i] = i * 7 % 23 - 10;
   for (const int width : {1, 7, 33, 100, 2999})
     dense(x, width);
+  for (const int width : {3, 64, 99, 120})
+    in_order(x, width);
   sparse(x);
   overlapping(0);
   overlapping(1);

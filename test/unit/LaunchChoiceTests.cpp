@@ -30,6 +30,14 @@ TEST(LaunchChoice, TheRuleFollowsTheLoopAndTheDevice) {
   EXPECT_EQ(chosen(Heavy, {2048}), "last-team 4x256");
 }
 
+TEST(LaunchChoice, FewIterationsWithInnerLoopsReachEveryUnit) {
+  auto Plan = sumPlan();
+  Plan.HasInnerLoop = Plan.GroupWidth = 1;
+  EXPECT_EQ(chosen(Plan, {1000}, &Table), "last-team 32x32");
+  EXPECT_EQ(chosen(Plan, {9000}, &Table), "last-team 94x96");
+  EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "last-team 90x1024");
+}
+
 TEST(LaunchChoice, AnUnknownTripCountFillsTheDevice) {
   EXPECT_EQ(chosen(sumPlan(), {0}), "last-team 400x256");
 }

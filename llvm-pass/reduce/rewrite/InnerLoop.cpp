@@ -84,8 +84,9 @@ public:
     const MemoryReach Memory(K.F);
     Walks.emplace(*Inner, SE);
     findTail();
-    return Tail && Walks->analyse(Memory) && Walks->followRowsOf(*Outer) &&
-           repeatsNoEffect(Memory) && carriesOnlyReductions();
+    return Tail && Walks->analyse(Memory) &&
+           Walks->followRowsOf(*Outer, *Work.Next) && repeatsNoEffect(Memory) &&
+           carriesOnlyReductions();
   }
 
   void share() {

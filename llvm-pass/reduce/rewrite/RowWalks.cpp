@@ -1,6 +1,7 @@
 #include "RowWalks.h"
 
 #include "Vectors.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
@@ -75,11 +76,31 @@ bool RowWalks::analyse(const MemoryReach &Memory) {
   return true;
 }
 
-bool RowWalks::followRowsOf(const Loop &Outer) const {
-  return any_of(Walks, [&](const Walk &W) {
-    return W.Stride != 0 && std::abs(W.Stride) <= VectorBytes &&
-           !SE.isLoopInvariant(stepsIn(Inner, W.Address)->getStart(), &Outer);
-  });
+constexpr int64_t CacheLineBytes = 128;
+
+static bool isSmall(int64_t Step) {
+  return Step != 0 && std::abs(Step) <= VectorBytes;
+}
+
+bool RowWalks::followRowsOf(const Loop &Outer, const Value &Row) const {
+  auto StartsNextToNeighbour = [&](const SCEV *Start) {
+    auto At = [&](uint64_t Index) {
+      ValueToSCEVMapTy Known{{&Row, SE.getConstant(Row.getType(), Index)}};
+      return SCEVParameterRewriter::rewrite(Start, SE, Known);
+    };
+    const auto Distance = SE.computeConstantDifference(At(1), At(0));
+    return Distance && isSmall(Distance->getSExtValue());
+  };
+  bool Follows = false;
+  for (const Walk &W : Walks) {
+    const SCEVAddRecExpr *Steps = stepsIn(Inner, W.Address);
+    if (Steps && (W.Stride == 0 || std::abs(W.Stride) > CacheLineBytes))
+      return false;
+    Follows |= isSmall(W.Stride) &&
+               !SE.isLoopInvariant(Steps->getStart(), &Outer) &&
+               !StartsNextToNeighbour(Steps->getStart());
+  }
+  return Follows;
 }
 
 bool RowWalks::write() const {

@@ -21,8 +21,10 @@ public:
   /// False unless the iterations are independent, or emitOverlap can tell.
   bool analyse(const MemoryReach &Memory);
 
-  /// Whether an access takes small steps from a start that `Outer` changes.
-  bool followRowsOf(const llvm::Loop &Outer) const;
+  /// Whether an access takes small steps from a start that jumps with `Row`,
+  /// the index of `Outer`, and none takes large ones. Otherwise neighbouring
+  /// threads may well have neighbouring addresses already.
+  bool followRowsOf(const llvm::Loop &Outer, const llvm::Value &Row) const;
 
   bool write() const;
 

@@ -125,6 +125,8 @@ void addTiles(Kernel &K, const WorkLoop &Work, Share Mine, bool MayWiden) {
     K.Plan.BytesPerIteration += Body.Bytes;
     K.Plan.WorkPerIteration += Body.Work;
     K.Plan.GroupWidth = Depths.empty() ? 1 : Width;
+    K.Plan.HasInnerLoop |=
+        K.Plan.Shape != abi::LoopShape::Rows && !L->isInnermost();
   }
   if (Depths.empty())
     return;
