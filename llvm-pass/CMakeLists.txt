@@ -50,6 +50,7 @@ add_library(XteamPass MODULE
   repair/LockedRegions.cpp
   repair/ReductionHelpers.cpp
   repair/Repair.cpp
+  repair/SectionBases.cpp
   repair/SerialTeams.cpp
   repair/SimdHints.cpp
   repair/StrayTemporaries.cpp

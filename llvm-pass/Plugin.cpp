@@ -94,6 +94,7 @@ static void registerReduce(PassBuilder &Builder) {
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(xteam::CheckTeamCallsPass());
         Passes.addPass(xteam::StrayTemporariesPass());
+        Passes.addPass(xteam::SectionBasesPass());
         if (Plain)
           return;
         Passes.addPass(xteam::ReducePass());

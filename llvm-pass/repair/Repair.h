@@ -14,6 +14,12 @@ struct RepairPass : llvm::PassInfoMixin<RepairPass> {
   static bool isRequired() { return true; }
 };
 
+/// The one repair of these that xteam-reduce needs too, so it runs before.
+struct SectionBasesPass : llvm::PassInfoMixin<SectionBasesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
 namespace repair {
 
 // Each says whether it changed the module.
