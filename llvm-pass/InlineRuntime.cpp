@@ -6,12 +6,17 @@
 #include "reduce/support/Calls.h"
 #include "reduce/support/Simplify.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
 namespace xteam {
+
+/// The variable of `team_scratch` in xteam/detail/team.hpp.
+constexpr StringLiteral ScratchName =
+    "_ZZN5xteam6detail12team_scratchEvE7scratch";
 
 static bool inlineOneLevel(Function &F) {
   bool Changed = false;
@@ -22,6 +27,25 @@ static bool inlineOneLevel(Function &F) {
       Changed |= InlineFunction(*Call, Info).isSuccess();
   }
   return Changed;
+}
+
+/// For each function that uses a variable, OpenMPOpt visits all others that do.
+/// No value stays in the team's scratch, so each kernel can have its own.
+static void giveOwnScratch(Function &F) {
+  Module &M = *F.getParent();
+  GlobalVariable *Common = M.getNamedGlobal(ScratchName);
+  if (!Common)
+    return;
+  convertUsersOfConstantsToInstructions(Common, &F);
+  auto *Own = new GlobalVariable(
+      M, Common->getValueType(), /*isConstant=*/false,
+      GlobalValue::InternalLinkage, Common->getInitializer(), "xteam_scratch",
+      nullptr, GlobalValue::NotThreadLocal, Common->getAddressSpace());
+  Own->setAlignment(Common->getAlign());
+  Common->replaceUsesWithIf(Own, [&](Use &U) {
+    const auto *I = dyn_cast<Instruction>(U.getUser());
+    return I && I->getFunction() == &F;
+  });
 }
 
 PreservedAnalyses InlineRuntimePass::run(Module &M,
@@ -43,6 +67,8 @@ PreservedAnalyses InlineRuntimePass::run(Module &M,
     });
     PerFunction.invalidate(F, PreservedAnalyses::none());
     Simplify.run(F, PerFunction);
+    if (F.hasKernelCallingConv())
+      giveOwnScratch(F);
   }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
