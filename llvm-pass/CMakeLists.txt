@@ -43,8 +43,8 @@ add_library(XteamPass MODULE
   reduce/support/Memory.cpp
   reduce/support/Simplify.cpp
   repair/Captures.cpp
-  repair/Copyprivate.cpp
   repair/FlangConstructs.cpp
+  repair/Globalise.cpp
   repair/LargeLocals.cpp
   repair/Lastprivate.cpp
   repair/LockedRegions.cpp

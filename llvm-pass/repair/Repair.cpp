@@ -79,7 +79,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
   Changed |= repair::shareTeamVariables(M);
   Changed |= repair::renameCriticalLocks(M);
   Changed |= repair::dropSimdHints(M);
-  Changed |= repair::shareCopyprivateVariables(M);
+  Changed |= repair::globaliseVariables(M);
   Changed |= repair::keepLargeLocalsOnHeap(M);
   if (Target.isAMDGCN())
     Changed |= repair::serializeLockedRegions(M);

@@ -29,7 +29,7 @@ bool passCapturesAsLists(llvm::Module &M);
 bool keepTeamsSerial(llvm::Module &M);
 bool renameCriticalLocks(llvm::Module &M);
 bool dropSimdHints(llvm::Module &M);
-bool shareCopyprivateVariables(llvm::Module &M);
+bool globaliseVariables(llvm::Module &M);
 bool keepLargeLocalsOnHeap(llvm::Module &M);
 bool shareTeamVariables(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);

@@ -3,6 +3,12 @@
 #include <xteam/entry_points.h>
 
 enum { MAX_TEAMS = 1100 };
+#if defined(SMOKE_ON_GPU) && !defined(__OPTIMIZE__)
+// Unoptimised code needs too many registers for more.
+enum { LARGE_TEAM = 250 };
+#else
+enum { LARGE_TEAM = 1000 };
+#endif
 
 /// Few terms are nonzero, so that even a __bf16 sum is exact.
 #define TERM(T, k, count) ((T)(float)((k) % ((count) / 50 + 1) == 0))
@@ -14,7 +20,9 @@ enum { MAX_TEAMS = 1100 };
 
 #define DEFINE_SUMS(t, T)                                                      \
   static void sums_##t(int teams, int threads) {                               \
-    T slots[MAX_TEAMS], own[MAX_TEAMS], sum = 3, fast = 5, want = 0;           \
+    T slots[MAX_TEAMS], own[MAX_TEAMS], sum = 3, want = 0;                     \
+    /* A GPU updates a whole word to add to half of it. */                     \
+    _Alignas(16) T fast[2] = {5};                                              \
     uint32_t done = 0;                                                         \
     const int count = teams * threads;                                         \
     LAUNCH(sum, fast, own) {                                                   \
@@ -23,7 +31,7 @@ enum { MAX_TEAMS = 1100 };
                         __kmpc_rfun_sum_##t, __kmpc_rfun_sum_lds_##t, 0, k,    \
                         teams, __MEMORY_SCOPE_DEVICE);                         \
       __kmpc_xteamr_##t##_fast_sum(                                            \
-          TERM(T, k, count), &fast, slots, &done, __kmpc_rfun_sum_##t,         \
+          TERM(T, k, count), fast, slots, &done, __kmpc_rfun_sum_##t,          \
           __kmpc_rfun_sum_lds_##t, 0, k, teams, __MEMORY_SCOPE_DEVICE);        \
       __kmpc_iteamr_##t(TERM(T, k, count), &own[omp_get_team_num()],           \
                         __kmpc_rfun_sum_##t, __kmpc_rfun_sum_lds_##t, 0, k);   \
@@ -36,7 +44,7 @@ enum { MAX_TEAMS = 1100 };
       want += team_sum;                                                        \
     }                                                                          \
     CHECK_EQUAL(sum, want + 3);                                                \
-    CHECK_EQUAL(fast, want + 5);                                               \
+    CHECK_EQUAL(fast[0], want + 5);                                            \
     CHECK_EQUAL(done, 0);                                                      \
   }
 
@@ -100,7 +108,8 @@ static void shared_memory_combiners(void) {
 #define RUN_EXTREMES(t, T) extremes_##t(teams, threads);
 
 int main(void) {
-  const int shapes[][2] = {{1, 1}, {1, 96}, {5, 33}, {2, 1000}, {MAX_TEAMS, 3}};
+  const int shapes[][2] = {
+      {1, 1}, {1, 96}, {5, 33}, {2, LARGE_TEAM}, {MAX_TEAMS, 3}};
   for (int shape = 0; shape < 5; ++shape) {
     const int teams = shapes[shape][0], threads = shapes[shape][1];
     XTEAM_REAL_TYPES(RUN_SUMS)

@@ -1,6 +1,8 @@
-// `copyprivate` has every thread read the variables of one, which clang leaves
-// on that thread's stack. This moves them to memory that all can reach.
+// Moves variables that other threads must reach off the stack, where clang
+// leaves those of `copyprivate` and, with debug information, some reduction
+// items of a generic kernel's teams.
 
+#include "reduce/support/Kernel.h"
 #include "repair/Repair.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -9,6 +11,7 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace xteam;
 
 static void moveToHeap(AllocaInst &Local, uint64_t Size) {
   Function &F = *Local.getFunction();
@@ -36,13 +39,25 @@ static void moveToHeap(AllocaInst &Local, uint64_t Size) {
     Local.replaceAllUsesWith(Block);
 }
 
-bool xteam::repair::shareCopyprivateVariables(Module &M) {
+bool xteam::repair::globaliseVariables(Module &M) {
   constexpr unsigned ListArgument = 3;
   SetVector<AllocaInst *> Locals;
   for (CallInst *Call : allCallsTo(M, "__kmpc_copyprivate"))
     for (StoreInst *Store : storesIntoList(*Call, ListArgument))
       if (AllocaInst *Local = storedLocal(*Store))
         Locals.insert(Local);
+
+  constexpr unsigned ItemsArgument = 4;
+  for (CallInst *Call : allCallsTo(M, "__kmpc_nvptx_teams_reduce_nowait_v2")) {
+    GlobalVariable *Environment = findEnvironment(*Call->getFunction());
+    if (!Environment || readField(*Environment, ModeField) & SpmdModeBit ||
+        !Call->getFunction()->getName().contains("_debug__"))
+      continue;
+    for (StoreInst *Store : storesIntoList(*Call, ItemsArgument))
+      if (AllocaInst *Local = storedLocal(*Store))
+        Locals.insert(Local);
+  }
+
   for (AllocaInst *Local : Locals)
     if (const std::optional<TypeSize> Size =
             Local->getAllocationSize(M.getDataLayout()))
