@@ -1,6 +1,7 @@
 // A clang plugin for what clang 22 gets wrong before any pass runs. It refuses
 // reduction items of run-time length, on which clang crashes for AMD, scans,
-// and lastprivate scalars that are never copied back. It mends arrays of bool.
+// and lastprivate scalars that are never copied back. It mends arrays of bool
+// and local variables with an allocator.
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -8,6 +9,7 @@
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -55,10 +57,45 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
     if (Directive) {
       checkLengths(*Directive);
       hideBoolArrayOperators(*Directive);
+      visitPrivateCopies(*Directive);
       checkScans(*Directive);
       checkLastprivates(*Directive);
     }
     return DynamicRecursiveASTVisitor::TraverseStmt(S);
+  }
+
+  /// With most predefined allocators, clang makes one global of all threads'
+  /// copies of a local variable. As an ordinary variable it is in the same
+  /// memory.
+  bool VisitVarDecl(VarDecl *Variable) override {
+    const auto *Allocate = Variable->getAttr<OMPAllocateDeclAttr>();
+    if (!Allocate || !Variable->hasLocalStorage() ||
+        !Actions->getLangOpts().OpenMPIsTargetDevice ||
+        llvm::is_contained({OMPAllocateDeclAttr::OMPUserDefinedMemAlloc,
+                            OMPAllocateDeclAttr::OMPConstMemAlloc,
+                            OMPAllocateDeclAttr::OMPPTeamMemAlloc},
+                           Allocate->getAllocatorType()))
+      return true;
+    if (Expr *Alignment = Allocate->getAlignment())
+      Variable->addAttr(AlignedAttr::CreateImplicit(Actions->getASTContext(),
+                                                    true, Alignment));
+    Variable->dropAttr<OMPAllocateDeclAttr>();
+    return true;
+  }
+
+  /// The `allocate` clause does the same to private copies.
+  void visitPrivateCopies(OMPExecutableDirective &Directive) {
+    const auto Visit = [&](auto Copies) {
+      for (Expr *Copy : Copies)
+        if (auto *Reference = dyn_cast_or_null<DeclRefExpr>(Copy))
+          VisitVarDecl(cast<VarDecl>(Reference->getDecl()));
+    };
+    for (OMPClause *Any : Directive.clauses())
+      llvm::TypeSwitch<OMPClause *>(Any)
+          .Case<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause>(
+              [&](auto *Clause) { Visit(Clause->private_copies()); })
+          .Case<OMPReductionClause, OMPLinearClause>(
+              [&](auto *Clause) { Visit(Clause->privates()); });
   }
 
   void checkLengths(const OMPExecutableDirective &Directive) {

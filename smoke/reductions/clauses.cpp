@@ -25,6 +25,10 @@ static void schedules(int n, int chunk) {
 static void loop_forms(int n) {
   long sum = 0;
   int offset = 11, scratch = 0;
+  SAME_AS_SERIAL((sum),
+                 (target parallel for reduction(+ : sum) uses_allocators(omp_default_mem_alloc)
+                  allocate(omp_default_mem_alloc : sum)),
+                 for (int i = 0; i < n; ++i) sum += i);
   SAME_AS_SERIAL(
       (sum),
       (target teams distribute parallel for collapse(3) reduction(+ : sum)

@@ -80,6 +80,9 @@ extern "C" uint16_t __kmpc_parallel_level(Ident *, int32_t) {
 /// The barriers of the region between order the copies.
 XTEAM_INLINED void __xteam_copy_on_first_thread(void *To, const void *From,
                                                 size_t Bytes) {
-  if (hardwareThread() == 0)
-    __builtin_memcpy(To, From, Bytes);
+  if (hardwareThread() != 0)
+    return;
+  // Or the optimiser has all threads read, which race checkers report.
+  asm volatile("" ::: "memory");
+  __builtin_memcpy(To, From, Bytes);
 }
