@@ -8,7 +8,7 @@
 // RUN: %{link} --offload-arch=sm_90 -O2 && %{check} && ./a.out
 // RUN: %{link} --offload-arch=gfx90a -O2 && %{check} && ./a.out
 // A scratch variable that all kernels shared would make the link quadratic.
-// RUN: llvm-dis -o - %t/*.opt.bc | grep -q '^@xteam_scratch'
+// RUN: llvm-dis -o - %t/*.opt.bc | grep '^@xteam_scratch'
 // RUN: %{link} --offload-arch=gfx1100 -O0 && %{check} && ./a.out
 
 // CHECK: define {{.*}}_main_l{{[0-9]+}}_xteam_
