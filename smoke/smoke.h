@@ -5,6 +5,7 @@
 
 #include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define OMP(...) _Pragma(SMOKE_TEXT(omp __VA_ARGS__))
 #define SMOKE_TEXT(...) #__VA_ARGS__
@@ -24,6 +25,16 @@ static int failures;
     CHECK_THAT(left == right, "%s is %.17g, not %.17g", #got, (double)left,    \
                (double)right);                                                 \
   } while (0)
+
+/// False on the simulator and under compute-sanitizer, where the largest
+/// launches would take minutes.
+static inline int at_full_speed(void) {
+#ifdef SMOKE_ON_GPU
+  return !getenv("SMOKE_SANITIZED");
+#else
+  return 0;
+#endif
+}
 
 /// The result of `main`. The runners make offloading mandatory, so if this
 /// region reaches a device, no other ran on the host unasked.

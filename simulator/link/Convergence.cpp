@@ -18,15 +18,15 @@ namespace xteam::sim {
 
 /// The address that `I` reads, if a spin loop could be made of it.
 static Value *polledAddress(Instruction &I) {
+  if (I.use_empty())
+    return nullptr;
   if (auto *Load = dyn_cast<LoadInst>(&I)) {
     Value *Address = Load->getPointerOperand();
     return Load->isSimple() || isa<AllocaInst>(getUnderlyingObject(Address))
                ? nullptr
                : Address;
   }
-  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) && !I.use_empty()
-             ? I.getOperand(0)
-             : nullptr;
+  return isa<AtomicRMWInst, AtomicCmpXchgInst>(I) ? I.getOperand(0) : nullptr;
 }
 
 static void addPolls(Function &F, const LoopInfo &Loops) {

@@ -21,8 +21,12 @@ static int check_nested(int outer_thread, int outer_size) {
   return wrong + (omp_get_level() != 1 || omp_get_thread_num() != outer_thread);
 }
 
-/// Each thread reads what its neighbour wrote before a barrier. Unoptimised,
-/// the threads that branch off use the heap, whose atomics split their wave.
+__attribute__((noinline)) static void meet_in_a_call(void) {
+#pragma omp barrier
+}
+
+/// Each thread reads what its neighbour wrote before a barrier. The threads
+/// that branch off use the heap, whose atomics split their wave.
 static void pass_around(int *ring, int *wrong, int size) {
   const int me = omp_get_thread_num();
   int errors = omp_get_num_threads() != size;
@@ -32,7 +36,7 @@ static void pass_around(int *ring, int *wrong, int size) {
     errors += ring[(me + 1) % size] != (me + 1) % size * round;
     if (me % 3 == round)
       errors += check_nested(me, size);
-#pragma omp barrier
+    meet_in_a_call();
   }
 #pragma omp atomic
   *wrong += errors + 1000;

@@ -3,24 +3,20 @@
 #include "../smoke.h"
 
 enum { JOBS = 1000 };
-#ifdef SMOKE_ON_GPU
-enum { N = 200000 };
-#else
-enum { N = 40 };
-#endif
 
 int main(void) {
+  const int n = at_full_speed() ? 200000 : 40;
   static double sums[JOBS];
   double *out = sums;
   for (int job = 0; job < JOBS; ++job) {
     out[job] = job;
 #pragma omp target teams distribute parallel for nowait reduction(             \
-        + : out[job : 1]) num_teams(N / 400 + 2) thread_limit(N / 1000 + 5)
-    for (int i = 0; i < N + job % 7; ++i)
+        + : out[job : 1]) num_teams(n / 400 + 2) thread_limit(n / 1000 + 5)
+    for (int i = 0; i < n + job % 7; ++i)
       out[job] += job;
   }
 #pragma omp taskwait
   for (int job = 0; job < JOBS; ++job)
-    CHECK_EQUAL(sums[job], job * (N + job % 7 + 1.0));
+    CHECK_EQUAL(sums[job], job * (n + job % 7 + 1.0));
   return finish();
 }

@@ -38,10 +38,8 @@ int main(void) {
   const int counts[] = {1, 2, 1023, 1024, 1025, 70000};
   for (int s = 0; s < 11; ++s)
     for (int c = 0; c < 6; ++c)
-#ifndef SMOKE_ON_GPU
-      // Every size and every count, but not their costly products.
-      if (c < 2 || s == 0 || (c < 5 && s == c))
-#endif
+      // At least every size and every count, if not their costly products.
+      if (at_full_speed() || c < 2 || s == 0 || (c < 5 && s == c))
         check(counts[c], sizes[s]);
   return finish();
 }

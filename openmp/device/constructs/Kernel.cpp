@@ -1,6 +1,7 @@
 // The start and end of a kernel, and the loop in which the workers of a generic
 // kernel wait for parallel regions.
 
+#include "constructs/RegionBarrier.h"
 #include "constructs/Workers.h"
 #include "support/State.h"
 
@@ -51,13 +52,20 @@ uint32_t __kmpc_get_hardware_num_blocks() { return teamCount(); }
 /// Fetches the posted region, and says whether this worker has a part in it.
 [[gnu::noinline]] bool __kmpc_kernel_parallel(void **Wrapper) {
   *Wrapper = postedWork().Wrapper;
-  if (!*Wrapper || hardwareThread() >= postedWork().Threads)
+  if (!*Wrapper)
     return false;
+  if (hardwareThread() >= postedWork().Threads) {
+    sitOutRegion(postedWork().Threads);
+    return false;
+  }
   currentTask() = TaskState::outermost(postedWork().Threads);
   return true;
 }
 
-[[gnu::noinline]] void __kmpc_kernel_end_parallel() { currentTask() = {}; }
+[[gnu::noinline]] void __kmpc_kernel_end_parallel() {
+  leaveRegion(postedWork().Threads);
+  currentTask() = {};
+}
 
 void __kmpc_get_shared_variables(void ***Variables) {
   *Variables = postedWork().Variables;
@@ -89,7 +97,7 @@ XTEAM_DEVICE static void runWorker(int32_t Thread) {
 XTEAM_DEVICE static void setUpTeam(uint8_t Mode, LaunchEnvironment *Launch) {
   executionMode() = Mode;
   launchEnvironment() = Launch;
-  softBarrier() = 0;
+  setUpRegionBarrier();
   defaultThreads() = xteam::detail::max_team_size;
   runtimeSchedule() = {StaticSchedule, 1};
 }

@@ -1,6 +1,7 @@
 // Parallel regions. One inside another runs on the thread that meets it.
 
 #include "ParallelRegion.h"
+#include "constructs/RegionBarrier.h"
 #include "constructs/Workers.h"
 #include "support/Heap.h"
 #include "support/State.h"
@@ -72,9 +73,14 @@ XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
     Body(&Thread, &BoundThread, Variables);
     currentTask() = Outer;
   }
+  if (!MetByTeam)
+    return;
+  if (hardwareThread() < Threads)
+    leaveRegion(Threads);
+  else
+    sitOutRegion(Threads);
   // Threads with no part in the region are here while it runs.
-  if (MetByTeam)
-    syncLiveThreads();
+  syncLiveThreads();
 }
 
 XTEAM_INLINED int32_t __kmpc_global_thread_num(Ident *) {

@@ -12,6 +12,15 @@
 /// constants and function pointers which it is given are resolved.
 #define XTEAM_INLINED extern "C" [[gnu::always_inline]]
 
+/// Defines `Name()`, a reference to a variable in the team's shared memory. It
+/// has no initial value, and takes room only in kernels that reach it.
+#define XTEAM_TEAM_VARIABLE(Type, Name)                                        \
+  XTEAM_DEVICE Type &Name() {                                                  \
+    using Stored = Type;                                                       \
+    XTEAM_SHARED static Stored Variable;                                       \
+    return *(Stored *)&Variable;                                               \
+  }
+
 namespace xteam::device {
 
 using detail::lane_count;
@@ -78,10 +87,20 @@ XTEAM_DEVICE void pause() {
 #endif
 }
 
+XTEAM_TEAM_VARIABLE(uint8_t, unusedByte)
+
+/// In a function that is not inlined, ptxas 13.0 lets the lanes of a split warp
+/// pass `barrier.sync` early, unless they yield first. A volatile load yields.
+XTEAM_DEVICE void guardUnalignedBarrier() {
+  [[maybe_unused]] const uint8_t Byte =
+      static_cast<volatile uint8_t &>(unusedByte());
+}
+
 /// Waits for all threads of the team that have not left the kernel. Unlike with
 /// sync_team, they may wait at different places in the program.
 XTEAM_DEVICE void syncLiveThreads() {
 #ifdef __NVPTX__
+  guardUnalignedBarrier();
   __nvvm_barrier_sync(0);
 #else
   detail::sync_team();
@@ -89,14 +108,5 @@ XTEAM_DEVICE void syncLiveThreads() {
 }
 
 } // namespace xteam::device
-
-/// Defines `Name()`, a reference to a variable in the team's shared memory. It
-/// has no initial value, and takes room only in kernels that reach it.
-#define XTEAM_TEAM_VARIABLE(Type, Name)                                        \
-  XTEAM_DEVICE Type &Name() {                                                  \
-    using Stored = Type;                                                       \
-    XTEAM_SHARED static Stored Variable;                                       \
-    return *(Stored *)&Variable;                                               \
-  }
 
 #endif

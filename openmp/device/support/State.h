@@ -33,7 +33,6 @@ struct Schedule {
 
 XTEAM_TEAM_VARIABLE(uint8_t, executionMode)
 XTEAM_TEAM_VARIABLE(LaunchEnvironment *, launchEnvironment)
-XTEAM_TEAM_VARIABLE(uint32_t, softBarrier)
 /// The team size of a parallel region without a num_threads clause.
 XTEAM_TEAM_VARIABLE(uint32_t, defaultThreads)
 XTEAM_TEAM_VARIABLE(Schedule, runtimeSchedule)
