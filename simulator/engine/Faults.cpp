@@ -1,6 +1,6 @@
 // Stops the program at a fault, and says where it happened.
 
-#include "Machine.h"
+#include "Queries.h"
 
 #include <csignal>
 #include <cstdio>
@@ -93,6 +93,11 @@ SIM_EXPORT("sim.check_alignment", void,
     fault(*Current, "misaligned address " + toHex(Address) +
                         " in an access that needs an alignment of " +
                         std::to_string(Alignment));
+}
+
+SIM_EXPORT("sim.check_reach", void, (const char *Address)) {
+  if (isOnAnyStack(Address) && !isPrivate(Address))
+    fault(*Current, "reaches into the stack of another thread");
 }
 
 SIM_EXPORT("sim.check_stack", void, ()) {

@@ -2,6 +2,7 @@
 #include "Machine.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bitset>
 #include <cerrno>
 #include <cstring>
@@ -32,9 +33,9 @@ static MemoryPool *IdlePools;
 static constexpr size_t FenceBytes = 64;
 static constexpr uint64_t DynamicSharedAlignment = 16;
 
-static char *reserveAddresses(size_t Bytes, int Protection) {
+static char *reserveAddresses(size_t Bytes) {
   void *Start =
-      mmap(nullptr, Bytes, Protection,
+      mmap(nullptr, Bytes, PROT_NONE,
            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (Start == MAP_FAILED)
     fail("cannot reserve " + std::to_string(Bytes >> 20) +
@@ -42,6 +43,17 @@ static char *reserveAddresses(size_t Bytes, int Protection) {
   // Only a small part is ever touched.
   madvise(Start, Bytes, MADV_NOHUGEPAGE);
   return static_cast<char *>(Start);
+}
+
+static constexpr size_t AllStacksBytes = size_t{1} << 40;
+
+static char *allStacks() {
+  static char *const Start = reserveAddresses(AllStacksBytes);
+  return Start;
+}
+
+bool isOnAnyStack(const char *Address) {
+  return static_cast<size_t>(Address - allStacks()) < AllStacksBytes;
 }
 
 static MemoryPool *takePool() {
@@ -77,7 +89,12 @@ void LaunchMemory::mapStacks() {
   constexpr size_t Count = 64;
   // An odd stride keeps the stacks' tops in different cache and TLB sets.
   const size_t Stride = StackBytes + 4096 + 192;
-  char *Start = reserveAddresses(Count * Stride, PROT_READ | PROT_WRITE);
+  static std::atomic<size_t> Taken;
+  const size_t Offset = Taken.fetch_add(Count * Stride);
+  char *Start = allStacks() + Offset;
+  if (Offset + Count * Stride > AllStacksBytes ||
+      mprotect(Start, Count * Stride, PROT_READ | PROT_WRITE) != 0)
+    fail("cannot map stacks of " + std::to_string(StackBytes) + " bytes");
   for (size_t I = Count; I-- > 0;)
     Stacks->push_back(Start + I * Stride);
 }
@@ -94,7 +111,7 @@ static char poisonAt(const char *Address) {
 char *LaunchMemory::freshShared(uint32_t Seat) {
   SharedArena &Arena = Pool->Arenas[Seat];
   if (!Arena.Base)
-    Arena.Base = reserveAddresses(MaxSharedSlots * SharedSlotBytes, PROT_NONE);
+    Arena.Base = reserveAddresses(MaxSharedSlots * SharedSlotBytes);
   for (const SharedVariable &Variable : Variables) {
     if (!Arena.Accessible[Variable.Slot] &&
         mprotect(Arena.Base + Variable.Slot * SharedSlotBytes,

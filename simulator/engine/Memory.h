@@ -20,6 +20,8 @@ inline constexpr size_t PathBytes = 32 << 10;
 /// Left for the engine and the C library when device code is refused more.
 inline constexpr size_t StackReserve = 32 << 10;
 
+bool isOnAnyStack(const char *Address);
+
 struct MemoryPool;
 
 class LaunchMemory {

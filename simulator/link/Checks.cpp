@@ -3,6 +3,7 @@
 #include "Steps.h"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace xteam::sim {
 
@@ -20,6 +21,21 @@ static void checkAlignment(Instruction &Access) {
              {Address, B.getInt64(getLoadStoreAlignment(&Access).value())});
 }
 
+/// On a GPU, an address on one thread's stack means another thread's own.
+static void checkReach(Instruction &Access) {
+  for (Value *Address : Access.operands()) {
+    if (Address->getType() != PointerType::getUnqual(Access.getContext()) ||
+        (isa<StoreInst>(Access) && Address == Access.getOperand(0)))
+      continue;
+    const Value *Object = getUnderlyingObject(Address);
+    if (isa<AllocaInst, Constant>(Object) ||
+        (isa<Argument>(Object) && Access.getFunction()->hasKernelCallingConv()))
+      continue;
+    IRBuilder<> B(&Access);
+    callEngine(B, "check_reach", B.getVoidTy(), Address);
+  }
+}
+
 static void callBefore(Instruction &I, StringRef Check) {
   IRBuilder<> B(&I);
   callEngine(B, Check, B.getVoidTy());
@@ -35,6 +51,8 @@ static bool mayRecurse(Function &F) {
 
 void addChecks(Module &M) {
   for (Instruction *I : instructionsOf(M)) {
+    if (isa<LoadInst, StoreInst, AtomicRMWInst, MemIntrinsic>(I))
+      checkReach(*I);
     if (isa<LoadInst, StoreInst>(I))
       checkAlignment(*I);
     else if (isa<UnreachableInst>(I))

@@ -127,6 +127,21 @@ static void wildPointer() {
   });
 }
 
+// CHECK-LABEL: foreign-stack
+// CHECK-NEXT: team 0, thread 1: reaches into the stack of another thread
+static void foreignStack() {
+  launch(1, 2, [](uint32_t *Data) {
+    auto *Own = static_cast<uint32_t *>(__builtin_alloca(4));
+    *Own = threadId();
+    auto *Published = reinterpret_cast<uint32_t *volatile *>(Data + 2);
+    if (threadId() == 0)
+      *Published = Own;
+    __gpu_sync_threads();
+    Data[threadId()] = **Published;
+    rotate(Data + 8);
+  });
+}
+
 static void recurse(uint32_t *Data) {
   if (!loadAtomically(Data[0]))
     recurse(Data);
@@ -191,6 +206,7 @@ int main(int Count, char **Arguments) {
               {"shared-underrun", sharedUnderrun},
               {"misaligned-vector", misalignedVector},
               {"wild-pointer", wildPointer},
+              {"foreign-stack", foreignStack},
               {"endless-recursion", endlessRecursion},
               {"planted-trap", plantedTrap},
               {"large-team", largeTeam},
