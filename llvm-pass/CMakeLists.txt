@@ -38,22 +38,27 @@ add_library(XteamPass MODULE
   reduce/rewrite/Updates.cpp
   reduce/rewrite/Vectors.cpp
   reduce/support/Calls.cpp
+  reduce/support/Flow.cpp
   reduce/support/Kernel.cpp
   reduce/support/Markers.cpp
   reduce/support/Memory.cpp
   reduce/support/Simplify.cpp
+  reduce/support/TeamCode.cpp
   repair/Captures.cpp
   repair/FlangConstructs.cpp
   repair/Globalise.cpp
   repair/LargeLocals.cpp
   repair/Lastprivate.cpp
   repair/LockedRegions.cpp
+  repair/MemoryEffects.cpp
   repair/ReductionHelpers.cpp
   repair/Repair.cpp
   repair/SectionBases.cpp
   repair/SerialTeams.cpp
   repair/SimdHints.cpp
+  repair/SpmdConversion.cpp
   repair/StrayTemporaries.cpp
+  repair/TargetVariables.cpp
   repair/TeamVariables.cpp
 )
 target_include_directories(XteamPass PRIVATE .)

@@ -5,6 +5,7 @@
 #include "InlineOpenMP.h"
 
 #include "reduce/support/Calls.h"
+#include "repair/Repair.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 #include "llvm/IR/InstIterator.h"
@@ -48,8 +49,13 @@ static void optimizeGenericKernels(Module &M, ModuleAnalysisManager &Analyses) {
       F.addFnAttr(Attribute::OptimizeNone);
       Hidden.emplace_back(&F);
     }
+  // A kernel without a parallel region runs on thread 0 alone, and its link may
+  // lack the function that this calls.
+  if (M.getFunction("__kmpc_parallel_60"))
+    repair::preventWrongConversions(M);
   ModulePassManager Passes;
   Passes.addPass(OpenMPOptPass(ThinOrFullLTOPhase::FullLTOPostLink));
+  Passes.addPass(CompleteGuardsPass());
   Passes.run(M, Analyses);
   for (Value *Survivor : Hidden)
     if (auto *F = cast_or_null<Function>(Survivor)) {
@@ -62,7 +68,6 @@ static void optimizeGenericKernels(Module &M, ModuleAnalysisManager &Analyses) {
 /// The wrappers of the parallel regions that `Kernel` can reach. Nothing, if it
 /// calls through a pointer.
 static std::optional<SetVector<Function *>> findWrappers(Function &Kernel) {
-  constexpr unsigned WrapperArgument = 6;
   SetVector<Function *> Reached, Wrappers;
   Reached.insert(&Kernel);
   for (size_t Next = 0; Next < Reached.size(); ++Next)

@@ -146,6 +146,20 @@ static void registerRepair(PassBuilder &Builder) {
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(xteam::RepairPass());
       });
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(
+            createModuleToFunctionPassAdaptor(xteam::WidenEffectsPass()));
+      });
+  // The link infers effects again before its last run of OpenMPOpt.
+  Builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(xteam::WidenEffectsPass());
+      });
+  Builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        Passes.addPass(xteam::CompleteGuardsPass());
+      });
 }
 
 static void registerInlineOpenMP(PassBuilder &Builder) {

@@ -1,3 +1,3 @@
 # Apart from XteamPass, which also loads into programs that lack clang's symbols.
-add_library(XteamChecks MODULE Checks.cpp)
+add_library(XteamChecks MODULE Captures.cpp Checks.cpp Sharing.cpp)
 target_link_libraries(XteamChecks PRIVATE XteamLLVM)

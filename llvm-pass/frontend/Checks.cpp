@@ -1,7 +1,9 @@
 // A clang plugin for what clang 22 gets wrong before any pass runs. It refuses
-// reduction items of run-time length, on which clang crashes for AMD, scans,
-// and lastprivate scalars that are never copied back. It mends arrays of bool
-// and local variables with an allocator.
+// reduction items of run-time length, on which clang crashes for AMD, and
+// scans. It mends captures, arrays of bool and local variables with an
+// allocator.
+
+#include "Captures.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -15,20 +17,6 @@
 using namespace clang;
 
 namespace {
-
-const Decl *variableOf(const Expr &Item) {
-  const auto *Reference = dyn_cast<DeclRefExpr>(Item.IgnoreParenImpCasts());
-  return Reference ? Reference->getDecl() : nullptr;
-}
-
-/// Programs often name a loop's counter in `lastprivate` and never need its
-/// value.
-bool isCounter(const OMPExecutableDirective &Directive, const Decl *Variable) {
-  const auto *Loop = dyn_cast<OMPLoopDirective>(&Directive);
-  return Loop && any_of(Loop->counters(), [&](const Expr *Counter) {
-           return Counter && variableOf(*Counter) == Variable;
-         });
-}
 
 class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
   void InitializeSema(Sema &S) override { Actions = &S; }
@@ -59,9 +47,14 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
       hideBoolArrayOperators(*Directive);
       visitPrivateCopies(*Directive);
       checkScans(*Directive);
-      checkLastprivates(*Directive);
+      mendCaptures(*Directive);
     }
     return DynamicRecursiveASTVisitor::TraverseStmt(S);
+  }
+
+  bool VisitCapturedStmt(CapturedStmt *Region) override {
+    xteam::frontend::keepReferencesInPlace(*Region);
+    return true;
   }
 
   /// With most predefined allocators, clang makes one global of all threads'
@@ -140,35 +133,23 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
                  "'simd' in place of 'for'");
   }
 
-  /// From OpenMP 5.0 on, the clause implies a map on a combined construct.
-  void checkLastprivates(const OMPExecutableDirective &Directive) {
-    if (!isOpenMPTargetExecutionDirective(Directive.getDirectiveKind()) ||
-        Actions->getLangOpts().OpenMP < 50)
+  void mendCaptures(OMPExecutableDirective &Directive) {
+    if (!isOpenMPTargetExecutionDirective(Directive.getDirectiveKind()))
       return;
-    const CapturedStmt *Region =
-        Directive.getCapturedStmt(llvm::omp::OMPD_target);
-    for (const auto *Clause :
-         Directive.getClausesOfKind<OMPLastprivateClause>())
-      for (const Expr *Item : Clause->varlist())
-        for (const CapturedStmt::Capture &Capture : Region->captures())
-          if (Capture.capturesVariableByCopy() &&
-              Capture.getCapturedVar() == variableOf(*Item))
-            refuse(
-                *Item,
-                "clang 22 would not copy this lastprivate variable back "
-                "from the device; name it in a 'map(tofrom: ...)' clause too",
-                isCounter(Directive, Capture.getCapturedVar())
-                    ? DiagnosticsEngine::Warning
-                    : DiagnosticsEngine::Error);
+    ASTContext &Context = Actions->getASTContext();
+    for (const Expr *Item : xteam::frontend::mapLastValues(Directive, Context))
+      refuse(*Item,
+             "clang 22 would not copy this lastprivate pointer back from the "
+             "device; keep an index in its place");
+    xteam::frontend::shareTargetCopies(Directive, Context);
   }
 
   template <unsigned Length>
-  void refuse(const Expr &Item, const char (&Message)[Length],
-              DiagnosticsEngine::Level Level = DiagnosticsEngine::Error) {
+  void refuse(const Expr &Item, const char (&Message)[Length]) {
     if (!Refused.insert(Item.getExprLoc()).second)
       return;
-    const unsigned Id =
-        Actions->getDiagnostics().getCustomDiagID(Level, Message);
+    const unsigned Id = Actions->getDiagnostics().getCustomDiagID(
+        DiagnosticsEngine::Error, Message);
     if (InTarget)
       Actions->Diag(Item.getExprLoc(), Id) << Item.getSourceRange();
     else if (Function && Actions->getLangOpts().OpenMPIsTargetDevice)

@@ -7,6 +7,7 @@
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "reduce/support/Simplify.h"
+#include "reduce/support/TeamCode.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
@@ -69,6 +70,9 @@ Error checkStack(const Kernel &K) {
 }
 
 Error rewrite(Kernel &K) {
+  if (!findTalkedThrough(K.Original).empty())
+    return refuse("its threads share a variable that is not mapped; name it in "
+                  "a 'map' or 'private' clause");
   Expected<Directives> Found = recognise(K);
   if (!Found)
     return Found.takeError();

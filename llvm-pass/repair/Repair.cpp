@@ -74,12 +74,14 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
   repair::refuseFlangOrdered(M);
   bool Changed = repair::replaceReductionHelpers(M);
   Changed |= repair::guardLastprivateCopies(M);
-  Changed |= repair::passCapturesAsLists(M);
   Changed |= repair::keepTeamsSerial(M);
+  Changed |= repair::shareTargetVariables(M);
+  Changed |= repair::globaliseVariables(M);
+  Changed |= repair::preventWrongConversions(M);
+  Changed |= repair::passCapturesAsLists(M);
   Changed |= repair::shareTeamVariables(M);
   Changed |= repair::renameCriticalLocks(M);
   Changed |= repair::dropSimdHints(M);
-  Changed |= repair::globaliseVariables(M);
   Changed |= repair::keepLargeLocalsOnHeap(M);
   if (Target.isAMDGCN())
     Changed |= repair::serializeLockedRegions(M);

@@ -5,6 +5,7 @@
 #define XTEAM_PASS_REPAIR_REPAIR_H
 
 #include "reduce/support/Calls.h"
+#include "reduce/support/Flow.h"
 #include "llvm/IR/PassManager.h"
 
 namespace xteam {
@@ -20,6 +21,19 @@ struct SectionBasesPass : llvm::PassInfoMixin<SectionBasesPass> {
   static bool isRequired() { return true; }
 };
 
+/// Precedes each run of OpenMPOpt on code whose effects have been inferred.
+struct WidenEffectsPass : llvm::PassInfoMixin<WidenEffectsPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+/// Follows each run of OpenMPOpt that may make a kernel SPMD.
+struct CompleteGuardsPass : llvm::PassInfoMixin<CompleteGuardsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
 namespace repair {
 
 // Each says whether it changed the module.
@@ -31,18 +45,12 @@ bool renameCriticalLocks(llvm::Module &M);
 bool dropSimdHints(llvm::Module &M);
 bool globaliseVariables(llvm::Module &M);
 bool keepLargeLocalsOnHeap(llvm::Module &M);
+bool shareTargetVariables(llvm::Module &M);
 bool shareTeamVariables(llvm::Module &M);
+bool preventWrongConversions(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 
 void refuseFlangOrdered(llvm::Module &M);
-
-/// Positions of the arguments of __kmpc_parallel_60.
-enum ParallelArgument : unsigned {
-  RegionArgument = 5,
-  WrapperArgument = 6,
-  CapturesArgument = 7,
-  FlagsArgument = 9,
-};
 
 llvm::SmallVector<llvm::CallInst *> allCallsTo(llvm::Module &M,
                                                llvm::StringRef Name);
@@ -59,6 +67,13 @@ llvm::SmallVector<llvm::StoreInst *> storesIntoList(llvm::CallInst &Call,
 
 /// The local variable, if any, whose address is stored.
 llvm::AllocaInst *storedLocal(llvm::StoreInst &Store);
+
+/// For the length of a call that all threads make, points addresses of local
+/// variables at one copy in shared memory, or makes the kernel serial.
+void shareDuring(llvm::CallInst &Call, llvm::ArrayRef<llvm::Use *> Addresses);
+
+/// Stops OpenMPOpt from making SPMD the kernel that `Kernel` starts and ends.
+void keepGeneric(llvm::Function &Kernel);
 
 /// Makes a kernel run with one thread for each team.
 void makeSerial(llvm::GlobalVariable &Environment);

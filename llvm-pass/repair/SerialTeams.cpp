@@ -13,21 +13,13 @@ using namespace llvm;
 using namespace xteam;
 using namespace xteam::repair;
 
-/// This call does nothing, but OpenMPOpt makes no kernel SPMD that has it.
-static constexpr StringLiteral Blocker = "__kmpc_keep_generic";
-
 void repair::makeSerial(GlobalVariable &Environment) {
   writeField(Environment, ModeField, omp::OMP_TGT_EXEC_MODE_GENERIC);
   writeField(Environment, UseStateMachineField, true);
-  Module &M = *Environment.getParent();
-  for (CallInst *Deinit : allCallsTo(M, "__kmpc_target_deinit")) {
-    Function &Kernel = *Deinit->getFunction();
-    if (findEnvironment(Kernel) != &Environment ||
-        !callsTo(Kernel, Blocker).empty())
-      continue;
-    IRBuilder<> Builder(Deinit);
-    Builder.CreateCall(M.getOrInsertFunction(Blocker, Builder.getVoidTy()));
-  }
+  for (CallInst *Start :
+       allCallsTo(*Environment.getParent(), "__kmpc_target_init"))
+    if (findEnvironment(*Start->getFunction()) == &Environment)
+      keepGeneric(*Start->getFunction());
 }
 
 /// Every kernel from flang that is not one parallel loop.

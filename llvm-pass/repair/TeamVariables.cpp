@@ -7,6 +7,7 @@
 #include "reduce/support/Kernel.h"
 #include "repair/Repair.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -25,11 +26,23 @@ static bool isSpmdTeamCode(Function &F) {
          isSpmdTeamCode(*Call->getFunction());
 }
 
-static void share(AllocaInst &Local, uint64_t Bytes, StoreInst &Capture,
-                  CallInst &Parallel) {
+static AllocaInst &localAt(const Use &Address) {
+  return *cast<AllocaInst>(getUnderlyingObject(Address));
+}
+
+/// One of run-time length counts as too large.
+static uint64_t bytesAt(const Use &Address) {
+  const AllocaInst &Local = localAt(Address);
+  return Local.getAllocationSize(Local.getDataLayout())
+      .value_or(TypeSize::getFixed(MaxSharedBytes + 1));
+}
+
+static void share(Use &Address, CallInst &Call) {
   constexpr unsigned SharedAddressSpace = 3;
-  IRBuilder<> Builder(&Capture);
-  Type *Buffer = ArrayType::get(Builder.getInt8Ty(), Bytes);
+  AllocaInst &Local = localAt(Address);
+  IRBuilder<> Builder(cast<Instruction>(Address.getUser()));
+  Value *Bytes = Builder.getInt64(bytesAt(Address));
+  Type *Buffer = ArrayType::get(Builder.getInt8Ty(), bytesAt(Address));
   auto *Global =
       new GlobalVariable(*Local.getModule(), Buffer, /*isConstant=*/false,
                          GlobalValue::InternalLinkage, PoisonValue::get(Buffer),
@@ -40,15 +53,23 @@ static void share(AllocaInst &Local, uint64_t Bytes, StoreInst &Capture,
   Value *Own = Builder.CreateAddrSpaceCast(&Local, Builder.getPtrTy());
 
   // The address of an array section lies before its private copy.
-  Capture.setOperand(
-      0, Builder.CreatePtrAdd(
-             Shared, Builder.CreatePtrDiff(Builder.getInt8Ty(),
-                                           Capture.getValueOperand(), Own)));
+  Address.set(Builder.CreatePtrAdd(
+      Shared, Builder.CreatePtrDiff(Builder.getInt8Ty(), Address, Own)));
   callRuntime(Builder, "copy_on_first_thread", Effect::Collective,
-              Builder.getVoidTy(), {Shared, Own, Builder.getInt64(Bytes)});
-  Builder.SetInsertPoint(Parallel.getNextNode());
+              Builder.getVoidTy(), {Shared, Own, Bytes});
+  Builder.SetInsertPoint(Call.getNextNode());
   callRuntime(Builder, "copy_on_first_thread", Effect::Collective,
-              Builder.getVoidTy(), {Own, Shared, Builder.getInt64(Bytes)});
+              Builder.getVoidTy(), {Own, Shared, Bytes});
+}
+
+void repair::shareDuring(CallInst &Call, ArrayRef<Use *> Addresses) {
+  uint64_t Total = 0;
+  for (const Use *Address : Addresses)
+    Total += bytesAt(*Address);
+  if (Total > MaxSharedBytes)
+    return makeSerial(*findEnvironment(*Call.getFunction()));
+  for (Use *Address : Addresses)
+    share(*Address, Call);
 }
 
 /// A team's item needs no sharing if the region has its own reduction into it:
@@ -75,25 +96,15 @@ bool repair::shareTeamVariables(Module &M) {
         !isSpmdTeamCode(*Parallel->getFunction()))
       continue;
 
-    SmallVector<std::pair<StoreInst *, uint64_t>> Captures;
-    uint64_t Total = 0;
+    SmallVector<Use *> Addresses;
     for (StoreInst *Capture : storesIntoList(*Parallel, CapturesArgument))
-      if (AllocaInst *Local = storedLocal(*Capture)) {
-        const uint64_t Bytes =
-            Local->getAllocationSize(M.getDataLayout())
-                .value_or(TypeSize::getFixed(MaxSharedBytes + 1));
-        if (Bytes > SmallBytes && isReducedByRegion(*Local, *Region))
-          continue;
-        Captures.emplace_back(Capture, Bytes);
-        Total += Bytes;
-      }
-
-    if (Total > MaxSharedBytes)
-      makeSerial(*findEnvironment(*Parallel->getFunction()));
-    else
-      for (auto [Capture, Bytes] : Captures)
-        share(*storedLocal(*Capture), Bytes, *Capture, *Parallel);
-    Changed |= Total != 0;
+      if (AllocaInst *Local = storedLocal(*Capture))
+        if (Use &Address = Capture->getOperandUse(0);
+            bytesAt(Address) <= SmallBytes ||
+            !isReducedByRegion(*Local, *Region))
+          Addresses.push_back(&Address);
+    shareDuring(*Parallel, Addresses);
+    Changed |= !Addresses.empty();
   }
   return Changed;
 }

@@ -67,6 +67,29 @@ void prescribe(Random &R, Clauses &C, Construct &Made) {
            " + 20 * (logical / ", TeamChunk, " % ", Teams, ")");
 }
 
+/// Code for a team's main thread before a parallel region. It leaves a 2 for
+/// the region to read, in one of the ways that threads can share a value.
+std::string prepareRegion(Random &R, Construct &Made) {
+  const auto Leave = [&](const char *Code, const char *Value) {
+    Made.Observed = Value;
+    return text(Code, "\n");
+  };
+  switch (R.between(0, 4)) {
+  case 0:
+    return Leave("int table[9] = {2 + zero, 5};", "table[zero] + table[8]");
+  case 1:
+    return Leave("int two = 1; add_apart(two, 1 + zero);", "two");
+  case 2:
+    return Leave("const int &two = larger_apart(floor, 2);", "two");
+  case 3:
+    return Leave("int step = 1 + zero; const int before = step; step = 3;",
+                 "step - before");
+  default:
+    return Leave("Shorts5 made = {{1, 1}}, copy = made; copy.add(made);",
+                 "copy.part[1 + zero]");
+  }
+}
+
 } // namespace
 
 Construct makeConstruct(Random &R, const LoopNest &Nest) {
@@ -128,6 +151,10 @@ Construct makeConstruct(Random &R, const LoopNest &Nest) {
                       : loops(text("target teams ", Distribute, Target, C.Teams,
                                    Reductions),
                               Nest, 0, Outer);
+    if (Outer < Depth && !CallsOpenMP && R.oneIn(2)) {
+      Made.Before += "{\n" + prepareRegion(R, Made);
+      Made.After = "}\n" + Made.After;
+    }
     if (Outer < Depth)
       Made.Before += loops(text("parallel for", Simd, C.Parallel, Reductions),
                            Nest, Outer, Depth);

@@ -12,6 +12,7 @@ std::string makeTerm(Random &R) {
                  Array + "[k / 2]", "int(k % 97)", "scramble(k)",
                  "scramble_apart(k)", "__builtin_fabs(doubles[k])",
                  "(ints[k] > 0 ? shorts[k] : 1)", "factor * shorts[k]",
+                 "larger(floor, ints[k])", "larger_apart(factor, ints[k] + 1)",
                  "observed"});
 }
 

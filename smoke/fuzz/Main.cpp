@@ -26,7 +26,8 @@ static std::string declarePointers(Random &R) {
                  R.oneIn(2) ? 0 : R.between(1, 17), ";\n");
   return Code + "int *alias = zero ? ints : out_ints, *counter = "
                 "&run.arrays.counter;\n"
-                "int factor = 3 + zero, last = -1;\n";
+                "int factor = 3 + zero, last = -1, floor_value = 1 + zero;\n"
+                "const int &floor = floor_value;\n";
 }
 
 /// Prints two functions, and returns the statement that compares them.
@@ -56,7 +57,8 @@ static std::string printKernel(Random &R, unsigned long Number) {
     Body = "last = k + ints[k];\n" + Body;
   replace(Around.Before, ReductionsMark, Reductions);
   replace(Around.Before, LastprivateMark,
-          HasLast ? "lastprivate(last) map(last)" : "");
+          HasLast ? R.pick({"lastprivate(last)", "lastprivate(last) map(last)"})
+                  : "");
   replace(Around.Before, MapsMark, IsSplit || R.oneIn(3) ? Maps : "");
   if (IsResident) {
     Around.Before =

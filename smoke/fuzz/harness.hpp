@@ -50,6 +50,10 @@ using Doubles9 = Tuple<double, 9>;
 
 inline int scramble(long k) { return int(k * 7 % 23) - 11; }
 [[gnu::noinline]] inline int scramble_apart(long k) { return scramble(k); }
+inline const int &larger(const int &a, const int &b) { return a < b ? b : a; }
+[[gnu::noinline]] inline int larger_apart(const int &a, const int &b) {
+  return larger(a, b);
+}
 template <class T, class U> void add_to(T &sum, U term) { sum += term; }
 template <class T, class U> [[gnu::noinline]] void add_apart(T &sum, U term) {
   sum += term;

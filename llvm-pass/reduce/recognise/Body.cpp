@@ -49,10 +49,7 @@ static bool carriesState(Function &F, const WorkLoop &Work, const LoopInfo &LI,
   const Loop *L = Work.loop(LI);
   if (!L)
     return false;
-  SmallPtrSet<const Value *, 8> Items;
-  for (const Reduction &R : findReductions(F))
-    for (unsigned I = 0; I < R.numItems(); ++I)
-      Items.insert(R.item(I));
+  const auto Items = findItems(F);
   for (BasicBlock *Block : L->blocks())
     for (Instruction &I : *Block)
       if (Memory.writtenBy(I) == Reach::Private &&

@@ -13,16 +13,6 @@ using namespace llvm;
 
 namespace xteam {
 
-/// Operands of __kmpc_parallel_60.
-enum ParallelOperand : unsigned {
-  Location = 0,
-  IfClause = 2,
-  NumThreadsClause = 3,
-  Outlined = 5,
-  Captures = 7,
-  Strict = 9,
-};
-
 const Region *Directives::regionOf(const Instruction *I,
                                    const DominatorTree &DT) const {
   const auto *Found =
@@ -40,16 +30,17 @@ bool Directives::isSequential(const Instruction *I,
 /// Null if the clauses allow every thread.
 static Value *emitThreadLimit(IRBuilderBase &B, const CallInst &Open) {
   Value *Limit =
-      B.CreateSelect(B.CreateIsNull(Open.getArgOperand(IfClause)),
-                     B.getInt32(1), Open.getArgOperand(NumThreadsClause));
+      B.CreateSelect(B.CreateIsNull(Open.getArgOperand(ConditionArgument)),
+                     B.getInt32(1), Open.getArgOperand(ThreadsArgument));
   const auto *Known = dyn_cast<ConstantInt>(Limit);
   return Known && Known->isMinusOne() ? nullptr : Limit;
 }
 
 /// Replaces the runtime call that opens a region by a call of its function.
 static Expected<Region> callRegionDirectly(CallInst &Open, bool IsCombined) {
-  auto *Body = dyn_cast<Function>(Open.getArgOperand(Outlined));
-  const auto *IsStrict = dyn_cast<ConstantInt>(Open.getArgOperand(Strict));
+  auto *Body = dyn_cast<Function>(Open.getArgOperand(RegionArgument));
+  const auto *IsStrict =
+      dyn_cast<ConstantInt>(Open.getArgOperand(FlagsArgument));
   if (!Body || Body->arg_size() < 2 || !IsStrict || !IsStrict->isZero())
     return refuse("a parallel region demands its number of threads");
 
@@ -67,18 +58,18 @@ static Expected<Region> callRegionDirectly(CallInst &Open, bool IsCombined) {
   B.CreateStore(B.CreateCall(F.getParent()->getOrInsertFunction(
                                  "__kmpc_global_thread_num", B.getInt32Ty(),
                                  B.getPtrTy()),
-                             Open.getArgOperand(Location)),
+                             Open.getArgOperand(LocationArgument)),
                 ThreadNumber);
   SmallVector<Value *> Args;
   for (const Argument &Parameter : Body->args()) {
     const unsigned Index = Parameter.getArgNo();
-    Value *Passed =
-        Index < 2
-            ? ThreadNumber
-            : B.CreateLoad(B.getPtrTy(),
-                           B.CreateConstGEP1_32(B.getPtrTy(),
-                                                Open.getArgOperand(Captures),
-                                                Index - 2));
+    Value *Passed = Index < 2
+                        ? ThreadNumber
+                        : B.CreateLoad(B.getPtrTy(),
+                                       B.CreateConstGEP1_32(
+                                           B.getPtrTy(),
+                                           Open.getArgOperand(CapturesArgument),
+                                           Index - 2));
     Args.push_back(B.CreatePointerCast(Passed, Parameter.getType()));
   }
   B.CreateCall(Body, Args);

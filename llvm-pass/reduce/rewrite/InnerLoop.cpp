@@ -177,10 +177,7 @@ private:
   /// Before the tail only the inner loop has effects, and on private memory
   /// only updates of items. Each thread's items then hold its share.
   bool repeatsNoEffect(const MemoryReach &Memory) {
-    SmallPtrSet<const Value *, 8> Items;
-    for (const Reduction &R : findReductions(K.F))
-      for (unsigned I = 0; I < R.numItems(); ++I)
-        Items.insert(R.item(I));
+    const auto Items = findItems(K.F);
     SmallPtrSet<const Instruction *, 8> Updating;
     for (BasicBlock *Block : Inner->blocks())
       for (Instruction &I : *Block)

@@ -14,6 +14,17 @@ llvm::StringRef calleeName(const llvm::Instruction &I);
 llvm::SmallVector<llvm::CallInst *> callsTo(llvm::Function &F,
                                             llvm::StringRef Prefix);
 
+/// Positions of the arguments of __kmpc_parallel_60.
+enum ParallelArgument : unsigned {
+  LocationArgument = 0,
+  ConditionArgument = 2,
+  ThreadsArgument = 3,
+  RegionArgument = 5,
+  WrapperArgument = 6,
+  CapturesArgument = 7,
+  FlagsArgument = 9,
+};
+
 /// What a call that was not inlined can learn or do.
 enum class CallKind {
   /// At most reads and writes through its arguments.

@@ -73,6 +73,7 @@ enum EnvironmentField : unsigned {
   UseStateMachineField = 0,
   ModeField = 2,
   MaxThreadsField = 4,
+  MaxTeamsField = 6,
   ReductionBytesField = 7,
   ReductionRecordsField = 8,
 };

@@ -121,6 +121,14 @@ SmallVector<Reduction> findReductions(Function &F) {
   return Reductions;
 }
 
+SmallPtrSet<const Value *, 8> findItems(Function &F) {
+  SmallPtrSet<const Value *, 8> Items;
+  for (const Reduction &R : findReductions(F))
+    for (unsigned I = 0; I < R.numItems(); ++I)
+      Items.insert(R.item(I));
+  return Items;
+}
+
 bool isMarker(const Instruction &I) {
   return calleeName(I).starts_with(Prefix);
 }

@@ -85,6 +85,9 @@ Reduction markReduction(llvm::IRBuilderBase &B, Scope Over,
 
 llvm::SmallVector<Reduction> findReductions(llvm::Function &F);
 
+/// The items of all reductions in `F`.
+llvm::SmallPtrSet<const llvm::Value *, 8> findItems(llvm::Function &F);
+
 bool isMarker(const llvm::Instruction &I);
 
 } // namespace xteam

@@ -17,15 +17,6 @@ XTEAM_TEAM_VARIABLE(ShortList, shortList)
 using Region = void (*)(int32_t *Thread, int32_t *BoundThread,
                         void **Variables);
 
-/// Clang leaves temporaries and class parameters on the stack even where a
-/// region uses them, and no worker could reach those.
-XTEAM_DEVICE static bool canShare(void **Variables, size_t Count) {
-  for (size_t I = 0; I < Count; ++I)
-    if (__gpu_is_ptr_private(Variables[I]))
-      return false;
-  return true;
-}
-
 XTEAM_DEVICE static void runOnWorkers(void *Wrapper, uint32_t Threads,
                                       void **Variables, size_t Count) {
   // The list is on the main thread's stack, which no other thread can read.
@@ -60,7 +51,7 @@ XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
                   threadLimit());
 
   // Without a wrapper, the region's variables are private to this thread.
-  if (Wrapper && !MetByTeam && Threads > 1 && canShare(Variables, Count)) {
+  if (Wrapper && !MetByTeam && Threads > 1) {
     runOnWorkers(Wrapper, Threads, Variables, Count);
     return;
   }

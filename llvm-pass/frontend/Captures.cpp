@@ -1,0 +1,237 @@
+#include "Captures.h"
+#include "Marks.h"
+#include "Sharing.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclOpenMP.h"
+
+using namespace clang;
+using namespace llvm::omp;
+
+namespace {
+
+/// Only subclasses of a directive can allocate a list of clauses.
+struct ClauseEditor : OMPExecutableDirective {
+  ClauseEditor() : OMPExecutableDirective(NoStmtClass, OMPD_unknown, {}, {}) {}
+
+  static void setClauses(OMPExecutableDirective &Directive,
+                         ArrayRef<OMPClause *> Clauses, ASTContext &Context) {
+    OMPChildren *&Parts = Directive.*&ClauseEditor::Data;
+    OMPChildren *New = createDirective<ClauseEditor>(Context, Clauses,
+                                                     Parts->getAssociatedStmt(),
+                                                     Parts->getNumChildren())
+                           ->Data;
+    copy(Parts->getChildren(), New->getChildren().begin());
+    Parts = New;
+  }
+};
+
+} // namespace
+
+static VarDecl *variableOf(const Stmt *Item) {
+  const auto *Reference = dyn_cast_or_null<DeclRefExpr>(Item);
+  auto *Variable =
+      Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
+  return Variable ? const_cast<VarDecl *>(Variable->getCanonicalDecl())
+                  : nullptr;
+}
+
+template <class Clause>
+static const Clause *findListing(const OMPExecutableDirective &Directive,
+                                 const VarDecl *Variable) {
+  for (const Clause *Listing : Directive.getClausesOfKind<Clause>())
+    for (const Expr *Item : Listing->varlist())
+      if (variableOf(Item->IgnoreParenImpCasts()) == Variable)
+        return Listing;
+  return nullptr;
+}
+
+/// As a whole, or as the base of a section or member.
+static bool isMapped(const OMPExecutableDirective &Target,
+                     const VarDecl *Variable) {
+  return findListing<OMPIsDevicePtrClause>(Target, Variable) ||
+         findListing<OMPHasDeviceAddrClause>(Target, Variable) ||
+         any_of(Target.getClausesOfKind<OMPMapClause>(),
+                [&](const OMPMapClause *Map) {
+                  return is_contained(Map->all_decls(), Variable);
+                });
+}
+
+static CapturedStmt &regionOf(const OMPExecutableDirective &Target) {
+  return const_cast<CapturedStmt &>(*Target.getCapturedStmt(OMPD_target));
+}
+
+static const CapturedStmt::Capture *
+findCapture(const OMPExecutableDirective &Target, const VarDecl *Variable) {
+  for (const auto &Capture : regionOf(Target).captures())
+    if ((Capture.capturesVariable() || Capture.capturesVariableByCopy()) &&
+        Capture.getCapturedVar()->getCanonicalDecl() == Variable)
+      return &Capture;
+  return nullptr;
+}
+
+/// In `Outermost` and the other levels of its directive that are inside it.
+static void captureByReference(Stmt *Outermost, const VarDecl *Variable,
+                               ASTContext &Context) {
+  for (auto *Level = dyn_cast<CapturedStmt>(Outermost); Level;
+       Level = dyn_cast<CapturedStmt>(Level->getCapturedStmt()))
+    for (auto [Capture, Field] :
+         zip(Level->captures(), Level->getCapturedRecordDecl()->fields())) {
+      if (!Capture.capturesVariableByCopy() ||
+          Capture.getCapturedVar()->getCanonicalDecl() != Variable)
+        continue;
+      Capture = {Capture.getLocation(), CapturedStmt::VCK_ByRef,
+                 Capture.getCapturedVar()};
+      Field->setType(Context.getLValueReferenceType(Field->getType()));
+      Expr *&Source = Level->capture_init_begin()[Field->getFieldIndex()];
+      Source = Source->IgnoreImpCasts();
+    }
+}
+
+static void addMap(OMPExecutableDirective &Target, Expr *Item,
+                   ASTContext &Context) {
+  ValueDecl *Variable = variableOf(Item);
+  OMPClauseMappableExprCommon::MappableExprComponentList Whole;
+  Whole.emplace_back(Item, Variable, /*IsNonContiguous=*/false);
+  const SmallVector<OpenMPMapModifierKind> NoModifiers(
+      NumberOfOMPMapClauseModifiers, OMPC_MAP_MODIFIER_unknown);
+  const SmallVector<SourceLocation> Nowhere(NumberOfOMPMapClauseModifiers);
+  Expr *NoMapper = nullptr;
+
+  SmallVector<OMPClause *> Clauses(Target.clauses());
+  Clauses.push_back(OMPMapClause::Create(
+      Context, {}, Item, Variable, Whole, NoMapper, nullptr, NoModifiers,
+      Nowhere, {}, {}, OMPC_MAP_tofrom, /*TypeIsImplicit=*/true, {}));
+  ClauseEditor::setClauses(Target, Clauses, Context);
+}
+
+/// Without it, a level of the construct would copy what it gets by reference.
+static void dropFirstprivate(OMPExecutableDirective &Target,
+                             const VarDecl *Variable, ASTContext &Context) {
+  const auto *Old = findListing<OMPFirstprivateClause>(Target, Variable);
+  if (!Old)
+    return;
+  SmallVector<Expr *> Items, Copies, Sources;
+  for (auto [Item, Copy, Source] :
+       zip(Old->varlist(), Old->private_copies(), Old->inits()))
+    if (variableOf(Item->IgnoreParenImpCasts()) != Variable) {
+      Items.push_back(const_cast<Expr *>(Item));
+      Copies.push_back(const_cast<Expr *>(Copy));
+      Sources.push_back(const_cast<Expr *>(Source));
+    }
+  SmallVector<OMPClause *> Clauses(Target.clauses());
+  *find(Clauses, Old) = OMPFirstprivateClause::Create(
+      Context, Old->getBeginLoc(), Old->getLParenLoc(), Old->getEndLoc(), Items,
+      Copies, Sources, const_cast<Stmt *>(Old->getPreInitStmt()));
+  ClauseEditor::setClauses(Target, Clauses, Context);
+}
+
+void xteam::frontend::keepReferencesInPlace(const CapturedStmt &Region) {
+  for (auto [Capture, Field] :
+       zip(Region.captures(), Region.getCapturedRecordDecl()->fields()))
+    if (Capture.capturesVariableByCopy() &&
+        Capture.getCapturedVar()->getType()->isReferenceType())
+      Field->dropAttr<OMPCaptureKindAttr>();
+}
+
+SmallVector<const Expr *>
+xteam::frontend::mapLastValues(OMPExecutableDirective &Target,
+                               ASTContext &Context) {
+  if (Context.getLangOpts().OpenMP < 50)
+    return {};
+  SmallVector<Expr *> Items;
+  for (OMPClause *Clause : Target.clauses())
+    if (auto *Last = dyn_cast<OMPLastprivateClause>(Clause))
+      append_range(Items, Last->varlist());
+    else if (auto *Linear = dyn_cast<OMPLinearClause>(Clause))
+      // A pointer must start at its device address, and so end at one.
+      copy_if(Linear->varlist(), std::back_inserter(Items),
+              [](Expr *Item) { return !Item->getType()->isPointerType(); });
+
+  SmallVector<const Expr *> Lost;
+  for (Expr *Item : Items) {
+    const VarDecl *Variable = variableOf(Item);
+    const CapturedStmt::Capture *Capture = findCapture(Target, Variable);
+    if (!Capture || isa<OMPCapturedExprDecl>(Variable))
+      continue;
+    const bool IsFirst = findListing<OMPFirstprivateClause>(Target, Variable);
+    if (isMapped(Target, Variable) ||
+        (IsFirst && Item->getType()->isPointerType())) {
+      if (Capture->capturesVariableByCopy())
+        Lost.push_back(Item);
+    } else if (IsFirst || Capture->capturesVariableByCopy()) {
+      captureByReference(Target.getAssociatedStmt(), Variable, Context);
+      addMap(Target, Item, Context);
+    }
+  }
+  return Lost;
+}
+
+/// Whether a clause gives each thread its own copy.
+static bool isPrivatised(const OMPExecutableDirective &Directive,
+                         const VarDecl *Variable) {
+  const auto *First = findListing<OMPFirstprivateClause>(Directive, Variable);
+  const auto *Default = Directive.getSingleClause<OMPDefaultClause>();
+  const auto *Loop = dyn_cast<OMPLoopDirective>(&Directive);
+  if (findListing<OMPReductionClause>(Directive, Variable))
+    return true;
+  if (!Loop && !isOpenMPParallelDirective(Directive.getDirectiveKind()))
+    return false;
+  return (First && !First->isImplicit()) ||
+         (Default && (Default->getDefaultKind() == OMP_DEFAULT_firstprivate ||
+                      Default->getDefaultKind() == OMP_DEFAULT_private)) ||
+         findListing<OMPPrivateClause>(Directive, Variable) ||
+         findListing<OMPLastprivateClause>(Directive, Variable) ||
+         findListing<OMPLinearClause>(Directive, Variable) ||
+         (Loop && any_of(Loop->counters(), [&](const Expr *Counter) {
+            return variableOf(Counter) == Variable;
+          }));
+}
+
+/// Has the levels of a construct use the copy that its `target` made.
+static void passTargetCopy(OMPExecutableDirective &Target,
+                           const CapturedStmt::Capture &Capture,
+                           ASTContext &Context) {
+  const VarDecl *Variable = Capture.getCapturedVar()->getCanonicalDecl();
+  const auto *First = findListing<OMPFirstprivateClause>(Target, Variable);
+  const bool IsCombined = Target.getDirectiveKind() != OMPD_target;
+  if (IsCombined && First && !First->isImplicit())
+    return;
+  if (Capture.capturesVariableByCopy() && IsCombined) {
+    captureByReference(regionOf(Target).getCapturedStmt(), Variable, Context);
+    dropFirstprivate(Target, Variable, Context);
+  } else if (Capture.capturesVariable() &&
+             Context.getLangOpts().OpenMPIsTargetDevice &&
+             Variable->getType().getNonReferenceType().isTriviallyCopyableType(
+                 Context)) {
+    // On the host, the clause has libomptarget make a copy for the launch.
+    dropFirstprivate(Target, Variable, Context);
+  }
+}
+
+void xteam::frontend::shareTargetCopies(OMPExecutableDirective &Target,
+                                        ASTContext &Context) {
+  const SmallVector<const OMPExecutableDirective *> Nest = findNest(Target);
+  CapturedDecl &Kernel = *regionOf(Target).getCapturedDecl();
+  bool Talks = false;
+  for (const Decl *Written : findOrderedWrites(Nest)) {
+    const auto *Variable = dyn_cast<VarDecl>(Written);
+    if (!Variable || Kernel.Encloses(Variable->getDeclContext()) ||
+        any_of(Nest, [&](const OMPExecutableDirective *Directive) {
+          return isPrivatised(*Directive, Variable);
+        }))
+      continue;
+    const CapturedStmt::Capture *Capture = findCapture(Target, Variable);
+    if (Capture ? Capture->capturesVariable() && isMapped(Target, Variable)
+                : none_of(Nest, [&](const OMPExecutableDirective *Directive) {
+                    return findListing<OMPPrivateClause>(*Directive, Variable);
+                  }))
+      continue;
+    Talks = true;
+    if (Capture)
+      passTargetCopy(Target, *Capture, Context);
+  }
+  if (Talks && Context.getLangOpts().OpenMPIsTargetDevice)
+    Kernel.addAttr(OMPAssumeAttr::CreateImplicit(Context, ThreadsTalk));
+}

@@ -1,0 +1,28 @@
+// Clang passes a scalar that is not mapped by value, to each level of a target
+// construct. This restores what OpenMP says of such variables.
+
+#ifndef XTEAM_FRONTEND_CAPTURES_H
+#define XTEAM_FRONTEND_CAPTURES_H
+
+#include "clang/AST/StmtOpenMP.h"
+
+namespace xteam::frontend {
+
+/// Where the address of a reference that is captured by value escapes, clang
+/// would move the reference off the stack and then read it as the value. This
+/// leaves the value to xteam-repair.
+void keepReferencesInPlace(const clang::CapturedStmt &Region);
+
+/// Maps the lastprivate and linear variables of a target construct, as OpenMP
+/// 5.0 implies. Returns the items for which that is not possible.
+llvm::SmallVector<const clang::Expr *>
+mapLastValues(clang::OMPExecutableDirective &Target, clang::ASTContext &);
+
+/// Lets threads share the one copy that `target` makes of a variable, if they
+/// may talk through it. This leaves the kernel's parameters as they are.
+void shareTargetCopies(clang::OMPExecutableDirective &Target,
+                       clang::ASTContext &);
+
+} // namespace xteam::frontend
+
+#endif

@@ -1,0 +1,14 @@
+// What the clang plugin tells the passes.
+
+#ifndef XTEAM_FRONTEND_MARKS_H
+#define XTEAM_FRONTEND_MARKS_H
+
+namespace xteam::frontend {
+
+/// An assumption on a kernel: its threads may talk through a variable that is
+/// neither mapped nor private to each of them.
+inline constexpr char ThreadsTalk[] = "ompx_xteam_threads_talk";
+
+} // namespace xteam::frontend
+
+#endif

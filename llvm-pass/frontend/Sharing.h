@@ -1,0 +1,24 @@
+// Tells a variable through which threads talk from a temporary that a program
+// forgot to make private. Such a program has a race, but works as long as each
+// thread keeps the copy that clang gives it.
+
+#ifndef XTEAM_FRONTEND_SHARING_H
+#define XTEAM_FRONTEND_SHARING_H
+
+#include "clang/AST/StmtOpenMP.h"
+#include "llvm/ADT/SmallPtrSet.h"
+
+namespace xteam::frontend {
+
+/// A target construct, and those directly inside it that only spread its body
+/// over teams and threads.
+llvm::SmallVector<const clang::OMPExecutableDirective *>
+findNest(const clang::OMPExecutableDirective &Target);
+
+/// The variables that one thread may write for another to read, without a race.
+llvm::SmallPtrSet<const clang::Decl *, 8>
+findOrderedWrites(llvm::ArrayRef<const clang::OMPExecutableDirective *> Nest);
+
+} // namespace xteam::frontend
+
+#endif
