@@ -4,7 +4,6 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/DeclOpenMP.h"
 
 using namespace clang;
 using namespace llvm::omp;
@@ -153,7 +152,7 @@ xteam::frontend::mapLastValues(OMPExecutableDirective &Target,
   for (Expr *Item : Items) {
     const VarDecl *Variable = variableOf(Item);
     const CapturedStmt::Capture *Capture = findCapture(Target, Variable);
-    if (!Capture || isa<OMPCapturedExprDecl>(Variable))
+    if (!Capture)
       continue;
     const bool IsFirst = findListing<OMPFirstprivateClause>(Target, Variable);
     if (isMapped(Target, Variable) ||

@@ -4,8 +4,10 @@
 // allocator.
 
 #include "Captures.h"
+#include "LambdaNames.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -21,10 +23,17 @@ namespace {
 class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
   void InitializeSema(Sema &S) override { Actions = &S; }
 
+  ASTMutationListener *GetASTMutationListener() override { return &Lambdas; }
+
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (Decl *D : Group)
       TraverseDecl(D);
     return true;
+  }
+
+  /// Its kernels may be generated before its class or namespace is complete.
+  void HandleInlineFunctionDefinition(FunctionDecl *D) override {
+    TraverseDecl(D);
   }
 
   bool TraverseDecl(Decl *D) override {
@@ -42,7 +51,18 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
         InTarget,
         InTarget || (Directive && isOpenMPTargetExecutionDirective(
                                       Directive->getDirectiveKind())));
-    if (Directive) {
+    const auto *Lambda = dyn_cast_or_null<LambdaExpr>(S);
+    const llvm::SaveAndRestore RestoreLambda(
+        GenericLambda,
+        Lambda && Lambda->isGenericLambda() ? Lambda : GenericLambda);
+    if (Directive && GenericLambda) {
+      // Clang would make the kernel from the template.
+      if (isOpenMPTargetExecutionDirective(Directive->getDirectiveKind()))
+        refuse(*GenericLambda,
+               "clang 22 cannot offload from a generic lambda; give its "
+               "parameters types, or move the target region to a function "
+               "template");
+    } else if (Directive) {
       checkLengths(*Directive);
       hideBoolArrayOperators(*Directive);
       visitPrivateCopies(*Directive);
@@ -57,10 +77,19 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
     return true;
   }
 
+  bool VisitVarDecl(VarDecl *Variable) override {
+    // Clang crashes as it describes such an array that it moved off the stack.
+    if (Actions->getLangOpts().OpenMPIsTargetDevice &&
+        Variable->getType()->isVariableArrayType())
+      Variable->addAttr(NoDebugAttr::CreateImplicit(Actions->getASTContext()));
+    dropAllocator(Variable);
+    return true;
+  }
+
   /// With most predefined allocators, clang makes one global of all threads'
   /// copies of a local variable. As an ordinary variable it is in the same
   /// memory.
-  bool VisitVarDecl(VarDecl *Variable) override {
+  void dropAllocator(VarDecl *Variable) {
     const auto *Allocate = Variable->getAttr<OMPAllocateDeclAttr>();
     if (!Allocate || !Variable->hasLocalStorage() ||
         !Actions->getLangOpts().OpenMPIsTargetDevice ||
@@ -68,12 +97,11 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
                             OMPAllocateDeclAttr::OMPConstMemAlloc,
                             OMPAllocateDeclAttr::OMPPTeamMemAlloc},
                            Allocate->getAllocatorType()))
-      return true;
+      return;
     if (Expr *Alignment = Allocate->getAlignment())
       Variable->addAttr(AlignedAttr::CreateImplicit(Actions->getASTContext(),
                                                     true, Alignment));
     Variable->dropAttr<OMPAllocateDeclAttr>();
-    return true;
   }
 
   /// The `allocate` clause does the same to private copies.
@@ -81,7 +109,7 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
     const auto Visit = [&](auto Copies) {
       for (Expr *Copy : Copies)
         if (auto *Reference = dyn_cast_or_null<DeclRefExpr>(Copy))
-          VisitVarDecl(cast<VarDecl>(Reference->getDecl()));
+          dropAllocator(cast<VarDecl>(Reference->getDecl()));
     };
     for (OMPClause *Any : Directive.clauses())
       llvm::TypeSwitch<OMPClause *>(Any)
@@ -158,8 +186,10 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
           << Item.getSourceRange();
   }
 
+  xteam::frontend::LambdaNamer Lambdas;
   Sema *Actions = nullptr;
   FunctionDecl *Function = nullptr;
+  const LambdaExpr *GenericLambda = nullptr;
   bool InTarget = false;
   llvm::DenseSet<SourceLocation> Refused;
 };

@@ -16,9 +16,11 @@ static void checkAlignment(Instruction &Access) {
     return;
   if (isa<AllocaInst>(getUnderlyingObject(Address)))
     return;
+  // No access of a GPU is wider, and mapped memory here is aligned no further.
+  const Align Needed = std::min(getLoadStoreAlignment(&Access), Align(16));
   IRBuilder<> B(&Access);
   callEngine(B, "check_alignment", B.getVoidTy(),
-             {Address, B.getInt64(getLoadStoreAlignment(&Access).value())});
+             {Address, B.getInt64(Needed.value())});
 }
 
 /// On a GPU, an address on one thread's stack means another thread's own.

@@ -1,6 +1,7 @@
 // Variables that a target region does not map, and those without a name. The
 // host fallback must treat them as a device does.
 #include "../smoke.h"
+#include <array>
 
 constexpr int n = 300;
 static int global_last;
@@ -32,6 +33,18 @@ static void last_values(bool on_device, int &reference) {
       array[1] = both += array[0];
   CHECK(both == 10 && array[1] == 10);
 }
+
+struct Counter {
+  int step = 2, last = 0;
+  void count() {
+#pragma omp target teams distribute parallel for lastprivate(last)             \
+    map(this[ : 1])
+    for (int i = 0; i < n; ++i)
+      last = i * step;
+  }
+  /// An instantiation has clang generate what it has read of the class.
+  int bytes() { return sizeof(std::array<Counter *, 2>); }
+};
 
 /// Each thread checks what others wrote, and the host's variables stay as they
 /// are.
@@ -173,6 +186,9 @@ int main() {
     shared_scalars(on_device);
   }
   forgotten_private();
+  Counter counter;
+  counter.count();
+  CHECK_EQUAL(counter.last, 2 * n - 2);
   references(5, number);
   temporaries(1);
   return finish();
