@@ -95,10 +95,11 @@ static void registerReduce(PassBuilder &Builder) {
         Passes.addPass(xteam::CheckTeamCallsPass());
         Passes.addPass(xteam::StrayTemporariesPass());
         Passes.addPass(xteam::SectionBasesPass());
-        if (Plain)
-          return;
-        Passes.addPass(xteam::ReducePass());
-        Passes.addPass(xteam::LaunchPass());
+        if (!Plain) {
+          Passes.addPass(xteam::ReducePass());
+          Passes.addPass(xteam::LaunchPass());
+        }
+        Passes.addPass(xteam::flang::CountMapChangesPass());
       });
 }
 

@@ -1,5 +1,6 @@
 #include "flang/Passes.h"
 
+#include "reduce/support/Calls.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -18,14 +19,38 @@ static cl::list<std::string>
     Libraries("xteam-maths-library", cl::value_desc("file"),
               cl::desc("Link this bitcode into flang's device code"));
 
-static bool isFlangDeviceCode(const Module &M) {
+static bool isFromFlang(const Module &M) {
   const NamedMDNode *Producers = M.getNamedMetadata("llvm.ident");
-  return M.getTargetTriple().isGPU() && Producers &&
-         any_of(Producers->operands(), [](const MDNode *Producer) {
+  return Producers && any_of(Producers->operands(), [](const MDNode *Producer) {
            return cast<MDString>(Producer->getOperand(0))
                ->getString()
                .contains("flang version");
          });
+}
+
+static bool isFlangDeviceCode(const Module &M) {
+  return M.getTargetTriple().isGPU() && isFromFlang(M);
+}
+
+PreservedAnalyses CountMapChangesPass::run(Module &M, ModuleAnalysisManager &) {
+  // The host's code is compiled twice. Only the second time, with the device's
+  // code in it, can launches be redirected.
+  if (!isFromFlang(M) || none_of(M.globals(), [](const GlobalVariable &Global) {
+        return Global.getSection() == ".llvm.offloading";
+      }))
+    return PreservedAnalyses::all();
+  for (Function &F : M)
+    for (const StringRef Prefix :
+         {"__tgt_target_data_begin", "__tgt_target_data_update",
+          "__tgt_target_kernel"})
+      for (CallInst *Call : callsTo(F, Prefix)) {
+        IRBuilder<> B(Call);
+        B.CreateAtomicRMW(
+            AtomicRMWInst::Add,
+            M.getOrInsertGlobal("__xteam_map_changes", B.getInt64Ty()),
+            B.getInt64(1), Align(8), AtomicOrdering::SequentiallyConsistent);
+      }
+  return PreservedAnalyses::none();
 }
 
 PreservedAnalyses MendDebugLocationsPass::run(Module &M,

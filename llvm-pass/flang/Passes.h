@@ -1,4 +1,4 @@
-// What flang 22 leaves undone in device code. Other modules are not touched.
+// What flang 22 leaves undone in offloaded code. Other modules are not touched.
 
 #ifndef XTEAM_FLANG_PASSES_H
 #define XTEAM_FLANG_PASSES_H
@@ -6,6 +6,12 @@
 #include "llvm/IR/PassManager.h"
 
 namespace xteam::flang {
+
+/// Tells the host library of the maps that pass it by; see __xteam_map_changes.
+struct CountMapChangesPass : llvm::PassInfoMixin<CountMapChangesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
 
 /// Gives each instruction a debug location in its own function. flang leaves
 /// some of the kernel's in outlined regions, which stops the device link.

@@ -129,6 +129,10 @@ inline constexpr uint32_t DynamicSharedShift = 32;
 
 } // namespace xteam::abi
 
+/// Counts the calls of libomptarget that may change a Fortran descriptor on a
+/// device. The plugin adds to it before those that do not pass this library.
+extern "C" uint64_t __xteam_map_changes;
+
 /// Takes the place of __tgt_target_kernel, whose arguments come first, for each
 /// kernel that was rewritten or has a reduction across teams.
 extern "C" int __xteam_launch_kernel(void *Location, int64_t Device,

@@ -4,6 +4,7 @@ add_library(xteam-host STATIC
   Buffer.cpp
   CarriedInputs.cpp
   CudaDriver.cpp
+  CurrentCopies.cpp
   Device.cpp
   DeviceProbe.cpp
   HeldMappings.cpp

@@ -36,8 +36,10 @@ static bool willBePresent(const MapEntries &Entries, const void *Address,
 /// Whether carry and translatePointers do for this part what libomptarget
 /// would.
 static bool isSimplePart(const MapEntries &Entries, const MapEntry &Part,
-                         const MapEntry &Object, Range Carried, int Device) {
-  int64_t Kind = Part.Type & ~(MapMemberOf | Harmless);
+                         const MapEntry &Object, Range Carried, bool IsCurrent,
+                         int Device) {
+  int64_t Kind = Part.Type & ~(MapMemberOf | Harmless |
+                               (IsCurrent ? MapPresent : Harmless));
   Range Whole(Object.Begin, Object.Size);
   if (Kind == 0)
     return Whole.contains({Part.Begin, Part.Size});
@@ -53,7 +55,7 @@ static bool isSimplePart(const MapEntries &Entries, const MapEntry &Part,
 }
 
 static bool canCarry(const MapEntries &Entries, size_t Index,
-                     const abi::ResultPlan &Plan, int Device) {
+                     const abi::ResultPlan &Plan, bool IsCurrent, int Device) {
   MapEntry Object = Entries[Index];
   Range Carried = carriedRange(Object, Plan);
   bool IsPrivate = Object.Type & MapPrivate;
@@ -67,7 +69,7 @@ static bool canCarry(const MapEntries &Entries, size_t Index,
     MapEntry Entry = Entries[Other];
     if (belongsTo(Entries, Other, Index)) {
       NumPointers += Entry.namesPointer() && Carried.overlaps({Entry.Base, 1});
-      if (!isSimplePart(Entries, Entry, Object, Carried, Device))
+      if (!isSimplePart(Entries, Entry, Object, Carried, IsCurrent, Device))
         return false;
     } else if (Other != Index && !IsPrivate && Entry.dependsOn(Object)) {
       return false;
@@ -75,19 +77,25 @@ static bool canCarry(const MapEntries &Entries, size_t Index,
   }
   // More would mean that some pointer is named twice.
   return NumPointers <= Plan.CarriedBytes / sizeof(void *) &&
-         (IsPrivate || Object.isAbsentFrom(Device));
+         (IsPrivate || IsCurrent || Object.isAbsentFrom(Device));
 }
 
 void CarriedInputs::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
-                         int Device) {
+                         Device &Target) {
   for (uint32_t I = 0; I < Plan.NumResults; ++I) {
     const abi::ResultPlan &Planned = Plan.Results[I];
     if (Planned.Use != abi::ArgumentUse::Input || Planned.CarriedBytes == 0)
       continue;
     std::optional<uint32_t> Entry = Entries.findArgument(Planned.Argument);
-    if (Entry && canCarry(Entries, *Entry, Planned, Device))
+    if (!Entry)
+      continue;
+    auto State = CopyState::after(Entries, *Entry, Target.Number);
+    bool IsCurrent = State && Target.Descriptors.contains(*State);
+    if (canCarry(Entries, *Entry, Planned, IsCurrent, Target.Number))
       Inputs[Count++] = {&Planned, uint64_t{abi::FirstResultCarried} << I,
                          *Entry};
+    else if (State)
+      Refreshed.push_back(*State);
   }
 
   // libomptarget can mend the captures of a lambda only if it maps all the rest
@@ -119,13 +127,30 @@ uint64_t CarriedInputs::carry(MapEntries &Entries, std::span<uint64_t> Words) {
                                    Part.Begin};
       if (mapsPointee(Part))
         Entries.set(I, {*static_cast<void **>(Part.Base), Part.Begin, Part.Size,
-                        Part.Type & Harmless});
+                        Part.Type & (Harmless | MapPresent)});
       else
         Entries.drop(I);
     }
     Entries.setLiteral(Each.Entry, 0);
   }
   return Flags;
+}
+
+void CarriedInputs::noteCopies(const MapEntries &Entries,
+                               Device &Target) const {
+  bool Copies = false, AllAreKnown = true;
+  for (size_t I = 0; I < Entries.size(); ++I) {
+    MapEntry Entry = Entries[I];
+    if (!Entry.copiesAlways() || Entry.Size == 0)
+      continue;
+    Copies = true;
+    AllAreKnown &= std::ranges::any_of(Refreshed, [&](const CopyState &State) {
+      return Range(State.Host, State.Size).contains({Entry.Begin, Entry.Size});
+    });
+  }
+  if (Copies)
+    Target.Descriptors.update(AllAreKnown ? std::span(Refreshed)
+                                          : std::span<const CopyState>());
 }
 
 void CarriedInputs::translatePointers(int Device) const {

@@ -1,11 +1,12 @@
 // A small object that a kernel only reads (a lambda, `*this`, a Fortran
 // descriptor) costs an allocation and a copy or two at each launch. If its
-// device copy would last for this launch alone, it travels in the kernel's
-// arguments instead.
+// device copy would last for this launch alone, or is known to be current, it
+// travels in the kernel's arguments instead.
 
 #ifndef XTEAM_HOST_CARRIEDINPUTS_H
 #define XTEAM_HOST_CARRIEDINPUTS_H
 
+#include "Device.h"
 #include "KernelPlan.h"
 #include "MapEntries.h"
 
@@ -16,7 +17,8 @@ namespace xteam::host {
 class CarriedInputs {
 public:
   /// Finds the inputs of the plan that can be carried.
-  void find(const abi::KernelPlan &Plan, const MapEntries &Entries, int Device);
+  void find(const abi::KernelPlan &Plan, const MapEntries &Entries,
+            Device &Target);
 
   uint32_t size() const { return Count; }
 
@@ -28,6 +30,9 @@ public:
   bool hasPointers() const { return NumPointers != 0; }
   /// Call it when the rest of the launch's data is mapped.
   void translatePointers(int Device) const;
+
+  /// Call it for every launch, with the entries that libomptarget will get.
+  void noteCopies(const MapEntries &Entries, Device &Target) const;
 
 private:
   struct Input {
@@ -45,6 +50,8 @@ private:
 
   std::array<Input, abi::MaxResults> Inputs;
   std::array<Pointer, abi::MaxCarriedWords> Pointers;
+  /// Inputs that the launch brings up to date, and so cannot carry.
+  std::vector<CopyState> Refreshed;
   uint32_t Count = 0;
   uint32_t NumPointers = 0;
 };

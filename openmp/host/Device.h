@@ -3,6 +3,7 @@
 #ifndef XTEAM_HOST_DEVICE_H
 #define XTEAM_HOST_DEVICE_H
 
+#include "CurrentCopies.h"
 #include "LaunchChoice.h"
 #include "ScratchPool.h"
 
@@ -28,6 +29,7 @@ struct Device {
   /// The table's file, for the trace.
   std::string TableOrigin;
   ScratchPool Pool;
+  CurrentCopies Descriptors;
 };
 
 } // namespace xteam::host

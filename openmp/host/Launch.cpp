@@ -112,9 +112,10 @@ Launch::Launch(const void *Location, Device &Target, int32_t NumTeams,
   if (KnowsAllEntries && !Target.SharesHostMemory) {
     settleIdleEntries(Entries, Target.Number);
     Results.find(Plan, Entries, Target.Number);
-    Inputs.find(Plan, Entries, Target.Number);
+    Inputs.find(Plan, Entries, Target);
     Extra[abi::Flags] |= Inputs.carry(Entries, carriedWords());
   }
+  Inputs.noteCopies(Entries, Target);
   if (Plan.ZeroedBytes != 0 || Plan.TeamBytes != 0 || Results.size() != 0)
     borrowScratch();
   Polls = KnowsAllEntries && Memory && Plan.SignalsEnd && Target.MayPoll &&

@@ -39,6 +39,8 @@ struct MapEntry {
   bool namesPointer() const { return Type & (MapPointerAndObject | MapAttach); }
   /// A pointer or reference in a lambda.
   bool isCapture() const { return (Type & MapLiteral) && namesPointer(); }
+  /// Whether it copies to the device also what is there already.
+  bool copiesAlways() const { return (Type & MapAlways) && (Type & MapTo); }
   /// Whether libomptarget looks for the address among the device's mappings.
   bool isLookedUp() const {
     return namesPointer() || !(Type & (MapLiteral | MapPrivate));
