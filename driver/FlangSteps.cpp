@@ -52,6 +52,8 @@ static Expected<int> runFrontEnd(std::vector<std::string> Command) {
     if (!is_contained(Command, "-complex-range=basic"))
       Command.emplace_back("-complex-range=improved");
   }
+  if (const size_t Host = valueIndex(Command, "-fopenmp-host-ir-file-path"))
+    append_values(Command, "-mllvm", "-xteam-host-ir=" + Command[Host]);
   if (IsNvidia)
     adaptToNvidia(Command);
   for (size_t Index = 1, End = Command.size(); Index < End; ++Index)

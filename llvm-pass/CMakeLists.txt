@@ -10,6 +10,7 @@ add_library(XteamPass MODULE
   PlanAttribute.cpp
   Plugin.cpp
   flang/Passes.cpp
+  flang/Schedules.cpp
   reduce/Reduce.cpp
   reduce/recognise/Body.cpp
   reduce/recognise/ClangLoops.cpp

@@ -58,6 +58,7 @@ static void registerFlangPasses(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(MendDebugLocationsPass());
+        Passes.addPass(RestoreSchedulesPass());
       });
   // After the intrinsics have been simplified, and before they are vectorised.
   Builder.registerOptimizerEarlyEPCallback(

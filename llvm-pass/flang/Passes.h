@@ -20,6 +20,13 @@ struct MendDebugLocationsPass : llvm::PassInfoMixin<MendDebugLocationsPass> {
   static bool isRequired() { return true; }
 };
 
+/// Gives a loop that may ask for its thread or team the schedule of its
+/// clauses.
+struct RestoreSchedulesPass : llvm::PassInfoMixin<RestoreSchedulesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
 /// Turns maths that the back end cannot compile into the vendor's functions.
 struct UseVendorMathsPass : llvm::PassInfoMixin<UseVendorMathsPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
