@@ -95,7 +95,7 @@ static void registerReduce(PassBuilder &Builder) {
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(xteam::CheckTeamCallsPass());
         Passes.addPass(xteam::StrayTemporariesPass());
-        Passes.addPass(xteam::SectionBasesPass());
+        Passes.addPass(xteam::EarlyRepairPass());
         if (!Plain) {
           Passes.addPass(xteam::ReducePass());
           Passes.addPass(xteam::LaunchPass());

@@ -19,7 +19,7 @@ static cl::list<std::string>
     Libraries("xteam-maths-library", cl::value_desc("file"),
               cl::desc("Link this bitcode into flang's device code"));
 
-static bool isFromFlang(const Module &M) {
+bool isFromFlang(const Module &M) {
   const NamedMDNode *Producers = M.getNamedMetadata("llvm.ident");
   return Producers && any_of(Producers->operands(), [](const MDNode *Producer) {
            return cast<MDString>(Producer->getOperand(0))

@@ -7,6 +7,8 @@
 
 namespace xteam::flang {
 
+bool isFromFlang(const llvm::Module &M);
+
 /// Tells the host library of the maps that pass it by; see __xteam_map_changes.
 struct CountMapChangesPass : llvm::PassInfoMixin<CountMapChangesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

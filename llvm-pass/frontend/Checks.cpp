@@ -1,7 +1,5 @@
-// A clang plugin for what clang 22 gets wrong before any pass runs. It refuses
-// reduction items of run-time length, on which clang crashes for AMD, and
-// scans. It mends captures, arrays of bool and local variables with an
-// allocator.
+// A clang plugin for what clang 22 gets wrong before any pass runs. It mends
+// what it can in the syntax tree, and refuses the rest.
 
 #include "Captures.h"
 #include "LambdaNames.h"
@@ -126,8 +124,8 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
           refuse(
               *Item,
               "a reduction item on a GPU cannot have a run-time length; reduce "
-              "a "
-              "section of constant length that is long enough (a whole array, "
+              "a section of constant length that is long enough (a whole "
+              "array, "
               "if it has several dimensions), or update the "
               "elements with '#pragma omp atomic'");
   }

@@ -24,7 +24,8 @@ static void findWrites(const Stmt &S, Declarations &Written) {
         (Cast->getCastKind() == CK_LValueToRValue ||
          Cast->getType().isConstQualified()))
       return;
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(&S))
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(&S);
+      Reference && !Reference->getType().isConstQualified())
     Written.insert(Reference->getDecl()->getCanonicalDecl());
   for (const Stmt *Part : partsOf(S))
     findWrites(*Part, Written);
@@ -76,14 +77,20 @@ struct OrderFinder {
                      Directive->hasClausesOfKind<OMPReleaseClause>()
                  ? Order::AllWrites
                  : Order::OwnWrites;
-    return IsLoop && !isa<OMPFlushDirective>(S) ? Order::OwnWrites
-                                                : Order::AllWrites;
+    if (!IsLoop || isa<OMPFlushDirective>(S))
+      return Order::AllWrites;
+    return isa<OMPCriticalDirective, OMPOrderedDirective>(S) ? Order::OwnWrites
+                                                             : Order::None;
   }
 
   /// Returns the widest order in `S`, and notes what is written under any.
   Order search(const Stmt &S, Declarations &Written) {
     Order Widest = of(S);
-    if (Widest != Order::None)
+    // What an atomic construct captures, it writes in the ordinary way.
+    if (const auto *Atomic = dyn_cast<OMPAtomicDirective>(&S);
+        Atomic && Atomic->getX())
+      findWrites(*Atomic->getX(), Written);
+    else if (Widest != Order::None)
       findWrites(S, Written);
     for (const Stmt *Part : partsOf(S))
       Widest = std::max(Widest, search(*Part, Written));

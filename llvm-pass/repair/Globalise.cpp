@@ -2,6 +2,7 @@
 // there those of `copyprivate`, and in a generic kernel temporaries, class
 // parameters and, with debug information, some reduction items.
 
+#include "flang/Passes.h"
 #include "reduce/support/Kernel.h"
 #include "reduce/support/Memory.h"
 #include "repair/Repair.h"
@@ -134,21 +135,31 @@ static bool mayReachWorkers(Value &Variable) {
   return Address.Escapes || Address.EntersRegion;
 }
 
-bool xteam::repair::globaliseVariables(Module &M) {
+bool repair::globaliseTemporaries(Module &M) {
+  // Its generic kernels have no workers.
+  if (flang::isFromFlang(M))
+    return false;
+  SmallVector<AllocaInst *> Locals;
+  for (Function *F : findOpeners(M)) {
+    for (Instruction &I : instructions(F))
+      if (isa<AllocaInst>(I) && mayReachWorkers(I))
+        Locals.push_back(cast<AllocaInst>(&I));
+    for (Argument &Parameter : F->args())
+      if (Parameter.hasByValAttr() && mayReachWorkers(Parameter))
+        Locals.push_back(copyToStack(Parameter));
+  }
+  for (AllocaInst *Local : Locals)
+    moveToHeap(*Local);
+  return !Locals.empty();
+}
+
+bool repair::globaliseCopyprivates(Module &M) {
   constexpr unsigned ListArgument = 3;
   SetVector<AllocaInst *> Locals;
   for (CallInst *Call : allCallsTo(M, "__kmpc_copyprivate"))
     for (StoreInst *Store : storesIntoList(*Call, ListArgument))
       if (AllocaInst *Local = storedLocal(*Store))
         Locals.insert(Local);
-  for (Function *F : findOpeners(M)) {
-    for (Instruction &I : instructions(F))
-      if (isa<AllocaInst>(I) && mayReachWorkers(I))
-        Locals.insert(cast<AllocaInst>(&I));
-    for (Argument &Parameter : F->args())
-      if (Parameter.hasByValAttr() && mayReachWorkers(Parameter))
-        Locals.insert(copyToStack(Parameter));
-  }
   for (AllocaInst *Local : Locals)
     moveToHeap(*Local);
   return !Locals.empty();

@@ -66,24 +66,36 @@ BasicBlock *repair::addFunctionLike(Function &Model, FunctionType *Type,
   return BasicBlock::Create(F->getContext(), "entry", F);
 }
 
-PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
+static bool isOpenMPForGpu(const Module &M) {
   const Triple &Target = M.getTargetTriple();
-  if ((!Target.isNVPTX() && !Target.isAMDGCN()) ||
-      !M.getModuleFlag("openmp-device"))
+  return (Target.isNVPTX() || Target.isAMDGCN()) &&
+         M.getModuleFlag("openmp-device");
+}
+
+PreservedAnalyses EarlyRepairPass::run(Module &M, ModuleAnalysisManager &) {
+  if (!isOpenMPForGpu(M))
+    return PreservedAnalyses::all();
+  bool Changed = repair::partSectionBases(M);
+  Changed |= repair::globaliseTemporaries(M);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
+  if (!isOpenMPForGpu(M))
     return PreservedAnalyses::all();
   repair::refuseFlangOrdered(M);
   bool Changed = repair::replaceReductionHelpers(M);
   Changed |= repair::guardLastprivateCopies(M);
   Changed |= repair::keepTeamsSerial(M);
   Changed |= repair::shareTargetVariables(M);
-  Changed |= repair::globaliseVariables(M);
+  Changed |= repair::globaliseCopyprivates(M);
   Changed |= repair::preventWrongConversions(M);
   Changed |= repair::passCapturesAsLists(M);
   Changed |= repair::shareTeamVariables(M);
   Changed |= repair::renameCriticalLocks(M);
   Changed |= repair::dropSimdHints(M);
   Changed |= repair::keepLargeLocalsOnHeap(M);
-  if (Target.isAMDGCN())
+  if (M.getTargetTriple().isAMDGCN())
     Changed |= repair::serializeLockedRegions(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

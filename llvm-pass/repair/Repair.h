@@ -15,8 +15,8 @@ struct RepairPass : llvm::PassInfoMixin<RepairPass> {
   static bool isRequired() { return true; }
 };
 
-/// The one repair of these that xteam-reduce needs too, so it runs before.
-struct SectionBasesPass : llvm::PassInfoMixin<SectionBasesPass> {
+/// The repairs that xteam-reduce needs too, so they run before it.
+struct EarlyRepairPass : llvm::PassInfoMixin<EarlyRepairPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 };
@@ -37,13 +37,15 @@ struct CompleteGuardsPass : llvm::PassInfoMixin<CompleteGuardsPass> {
 namespace repair {
 
 // Each says whether it changed the module.
+bool partSectionBases(llvm::Module &M);
 bool replaceReductionHelpers(llvm::Module &M);
 bool guardLastprivateCopies(llvm::Module &M);
 bool passCapturesAsLists(llvm::Module &M);
 bool keepTeamsSerial(llvm::Module &M);
 bool renameCriticalLocks(llvm::Module &M);
 bool dropSimdHints(llvm::Module &M);
-bool globaliseVariables(llvm::Module &M);
+bool globaliseTemporaries(llvm::Module &M);
+bool globaliseCopyprivates(llvm::Module &M);
 bool keepLargeLocalsOnHeap(llvm::Module &M);
 bool shareTargetVariables(llvm::Module &M);
 bool shareTeamVariables(llvm::Module &M);

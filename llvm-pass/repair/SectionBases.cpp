@@ -49,8 +49,8 @@ static bool partAll(Module &M, StringRef Reduction, unsigned BytesArgument) {
   return Changed;
 }
 
-PreservedAnalyses SectionBasesPass::run(Module &M, ModuleAnalysisManager &) {
+bool repair::partSectionBases(Module &M) {
   bool Changed = partAll(M, "__kmpc_nvptx_parallel_reduce_nowait_v2", 1);
   Changed |= partAll(M, "__kmpc_nvptx_teams_reduce_nowait_v2", 3);
-  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  return Changed;
 }

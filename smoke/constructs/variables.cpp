@@ -112,15 +112,15 @@ static void tickets(int &next) {
 
 /// This has a race, but one that clang has always forgiven.
 static void forgotten_private() {
-  int bin = 0, bins[3] = {0, 0, 0};
+  int bin = 0, before = 0, bins[3] = {0, 0, 0};
 #pragma omp target
 #pragma omp teams distribute parallel for
   for (int i = 0; i < n; ++i) {
     bin = i % 3;
+#pragma omp atomic capture
+    before = bins[bin]++;
 #pragma omp atomic
-    bins[bin] += 1;
-#pragma omp atomic
-    bins[bin] += bin;
+    bins[bin] += bin * (before >= 0);
   }
   CHECK(bins[0] == 100 && bins[1] == 200 && bins[2] == 300);
 }
@@ -147,6 +147,17 @@ static void references(const int &floor, int &scratch) {
     sum += scratch;
   }
   CHECK_EQUAL(sum, 12 * 60);
+
+  // One iteration leaves a value for its team.
+#pragma omp target teams distribute firstprivate(scratch) reduction(+ : sum)
+  for (int row = 0; row < 10; ++row) {
+#pragma omp parallel for
+    for (int i = 0; i < 10; ++i)
+      if (i == row)
+        scratch = row + 1;
+    sum += scratch;
+  }
+  CHECK_EQUAL(sum, 12 * 60 + 55);
 }
 
 struct Steps {

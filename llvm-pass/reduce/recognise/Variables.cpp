@@ -32,8 +32,11 @@ static void moveToStack(CallInst &Variable, uint64_t Bytes) {
   Variable.eraseFromParent();
 }
 
-Error privatiseVariables(Kernel &K, const Directives &Found) {
+/// A variable whose address another holds, as in a lambda's captures, can be
+/// judged only when the holder has been promoted.
+static Error moveAllToStack(Kernel &K, const Directives &Found) {
   const DominatorTree DT(K.F);
+  bool Moved = false, Stayed = false;
   for (CallInst *Variable : callsTo(K.F, "__kmpc_alloc_shared")) {
     const auto *Bytes = dyn_cast<ConstantInt>(Variable->getArgOperand(0));
     const bool IsTeams = !Found.regionOf(Variable, DT);
@@ -41,13 +44,23 @@ Error privatiseVariables(Kernel &K, const Directives &Found) {
       continue;
     if (!Bytes)
       return refuse("a team has an array whose length is not a constant");
-    if (IsTeams && K.Replicates && isWrittenInParallel(*Variable, Found, DT))
-      return refuse("a parallel region may write to a variable of its team; "
-                    "make that variable private or a reduction item");
-    moveToStack(*Variable, Bytes->getZExtValue());
+    if (IsTeams && K.Replicates && isWrittenInParallel(*Variable, Found, DT)) {
+      Stayed = true;
+    } else {
+      moveToStack(*Variable, Bytes->getZExtValue());
+      Moved = true;
+    }
   }
   promoteVariables(K.F);
+  if (Stayed && !Moved)
+    return refuse("a parallel region may write to a variable of its team; "
+                  "make that variable private or a reduction item");
+  return Stayed ? moveAllToStack(K, Found) : Error::success();
+}
 
+Error privatiseVariables(Kernel &K, const Directives &Found) {
+  if (Error Refusal = moveAllToStack(K, Found))
+    return Refusal;
   for (const Reduction &R : findReductions(K.F))
     for (unsigned I = 0; I < R.numItems(); ++I)
       if (!R.item(I) || !R.item(I)->isStaticAlloca())

@@ -31,7 +31,8 @@ SmallVector<Value *> findTalkedThrough(Function &Kernel) {
   for (Function *Part : findTeamCode(Kernel))
     for (Instruction &I : make_filter_range(instructions(Part), isVariable))
       if (const Flow Address = followAddress(I);
-          (Address.WrittenInRegion || Address.ReadAtomically) &&
+          (Address.ReadAtomically ||
+           (Address.WrittenInRegion && isa<AllocaInst>(I))) &&
           !Address.ReducedByTeams)
         Variables.push_back(&I);
   return Variables;

@@ -15,7 +15,8 @@ llvm::SmallVector<llvm::Function *> findTeamCode(llvm::Function &Kernel);
 bool isVariable(const llvm::Instruction &I);
 
 /// The variables of that code through which threads talk. If all threads run
-/// the code, each has its own, which is wrong.
+/// the code, each has its own, which is wrong. Of those off the stack, only the
+/// ones that teams may talk through count.
 llvm::SmallVector<llvm::Value *> findTalkedThrough(llvm::Function &Kernel);
 
 } // namespace xteam
