@@ -1,4 +1,5 @@
-// The rest of what device code calls: maths, device queries and <ompx.h>.
+// The rest of what device code calls: maths, virtual functions, device queries
+// and <ompx.h>.
 #include "../smoke.h"
 #include <assert.h>
 #include <math.h>
@@ -18,6 +19,25 @@ static void maths() {
   for (int i = 0; i < 500; ++i)
     want += formula(i * 0.01);
   CHECK_THAT(fabs(sum - want) < 1e-6 * want, "%.17g, not %.17g", sum, want);
+}
+
+struct Shape {
+  virtual int corners() const = 0;
+};
+template <int count> struct Polygon : Shape {
+  int corners() const override { return count; }
+};
+
+static void virtual_calls() {
+  int sum = 0;
+#pragma omp target teams distribute parallel for reduction(+ : sum)
+  for (int i = 0; i < 100; ++i) {
+    const Polygon<3> triangle;
+    const Polygon<4> square;
+    const Shape *shapes[] = {&triangle, &square};
+    sum += shapes[i % 2]->corners();
+  }
+  CHECK_EQUAL(sum, 350);
 }
 
 static void device_queries() {
@@ -63,6 +83,7 @@ static void bare_kernel() {
 
 int main() {
   maths();
+  virtual_calls();
   device_queries();
   bare_kernel();
   return finish();

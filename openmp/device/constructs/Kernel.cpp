@@ -97,7 +97,6 @@ XTEAM_DEVICE static void runWorker(int32_t Thread) {
 XTEAM_DEVICE static void setUpTeam(uint8_t Mode, LaunchEnvironment *Launch) {
   executionMode() = Mode;
   launchEnvironment() = Launch;
-  setUpRegionBarrier();
   defaultThreads() = xteam::detail::max_team_size;
   runtimeSchedule() = {StaticSchedule, 1};
 }

@@ -27,7 +27,9 @@ XTEAM_DEVICE static void runOnWorkers(void *Wrapper, uint32_t Threads,
   for (size_t I = 0; I < Count; ++I)
     List[I] = Variables[I];
   postedWork() = {Wrapper, List, Threads};
+  prepareRegion(Threads);
   syncLiveThreads();
+  sitOutRegion(Threads);
   syncLiveThreads();
   if (Count > MaxShortList)
     release(List, Bytes);
@@ -56,8 +58,11 @@ XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
     return;
   }
 
-  if (MetByTeam)
+  if (MetByTeam) {
+    if (hardwareThread() == 0)
+      prepareRegion(Threads);
     xteam::detail::sync_team();
+  }
   if (!MetByTeam || hardwareThread() < Threads) {
     currentTask() = MetByTeam ? TaskState::outermost(Threads) : Outer.nested();
     int32_t Thread = hardwareThread(), BoundThread = 0;
@@ -70,7 +75,6 @@ XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
     leaveRegion(Threads);
   else
     sitOutRegion(Threads);
-  // Threads with no part in the region are here while it runs.
   syncLiveThreads();
 }
 

@@ -1,5 +1,4 @@
 // The barrier of a parallel region that has only the first threads of a team.
-// The team's own barrier holds the others meanwhile.
 
 #ifndef XTEAM_DEVICE_CONSTRUCTS_REGIONBARRIER_H
 #define XTEAM_DEVICE_CONSTRUCTS_REGIONBARRIER_H
@@ -10,37 +9,32 @@ namespace xteam::device {
 
 #ifdef __NVPTX__
 
-// A second hardware barrier serves, but it counts only whole warps. So the idle
-// lanes of the region's last warp escort it: they attend each of its barriers,
-// until they learn at one that it has ended.
+// The other threads escort the region: they attend each of its barriers, up to
+// one that ends it. A second hardware barrier could count only whole warps, and
+// racecheck confuses two that are pending at once.
 
-XTEAM_TEAM_VARIABLE(bool, regionHasEnded)
+struct Escort {
+  /// Barriers use the two slots in turn, so that thread 0 can set the next one
+  /// while others read the last.
+  bool Ends[2];
+  uint8_t NextSlot;
+};
+XTEAM_TEAM_VARIABLE(Escort, escort)
 
 XTEAM_DEVICE bool hasEscort(uint32_t Threads) {
-  return Threads > lane_count() && Threads % lane_count() &&
-         Threads < threadLimit();
+  return Threads > lane_count() && Threads < hardwareThreads();
 }
 
-XTEAM_DEVICE void meetWarps(uint32_t Threads) {
-  const uint32_t WholeWarps = (Threads + lane_count() - 1) & -lane_count();
-  guardUnalignedBarrier();
-  __nvvm_barrier_sync_cnt(1, WholeWarps);
-}
-
-/// A barrier that takes a vote would do in one step, but lanes of one warp
-/// fault if they come to it from different functions.
-XTEAM_DEVICE bool meetEscort(uint32_t Threads) {
-  meetWarps(Threads);
-  const bool HasEnded = regionHasEnded();
-  meetWarps(Threads);
-  return HasEnded;
+/// One thread calls this before the barrier that starts the region.
+XTEAM_DEVICE void prepareRegion(uint32_t Threads) {
+  if (hasEscort(Threads))
+    escort() = {};
 }
 
 XTEAM_DEVICE void syncWaves(detail::place Region) {
-  if (hasEscort(Region.size))
-    meetEscort(Region.size);
-  else
-    meetWarps(Region.size);
+  if (Region.rank == 0)
+    escort().NextSlot ^= 1;
+  syncLiveThreads();
 }
 
 /// All threads of the region call this last.
@@ -48,25 +42,28 @@ XTEAM_DEVICE void leaveRegion(uint32_t Threads) {
   if (!hasEscort(Threads))
     return;
   if (hardwareThread() == 0)
-    regionHasEnded() = true;
-  meetEscort(Threads);
-  if (hardwareThread() == 0)
-    regionHasEnded() = false;
+    escort().Ends[escort().NextSlot] = true;
+  syncLiveThreads();
 }
 
-/// All other threads that could have been in it call this instead.
+/// All other threads that have not left the kernel call this instead.
 XTEAM_DEVICE void sitOutRegion(uint32_t Threads) {
-  if (hasEscort(Threads) &&
-      hardwareThread() / lane_count() == Threads / lane_count())
-    while (!meetEscort(Threads))
-      ;
+  if (!hasEscort(Threads))
+    return;
+  uint32_t Slot = 1;
+  do
+    syncLiveThreads();
+  while (!escort().Ends[Slot ^= 1]);
 }
-
-XTEAM_DEVICE void setUpRegionBarrier() { regionHasEnded() = false; }
 
 #else
 
+// The idle lanes of a wave cannot attend a barrier, so the other threads wait
+// at the hardware's, and the region has one in software.
+
 XTEAM_TEAM_VARIABLE(uint32_t, arrivedWaves)
+
+XTEAM_DEVICE void prepareRegion(uint32_t) { arrivedWaves() = 0; }
 
 /// One lane of each wave adds to a counter; the additions come to 2^31, so its
 /// top bit flips when the last wave arrives.
@@ -91,7 +88,6 @@ XTEAM_DEVICE void syncWaves(detail::place Region) {
 
 XTEAM_DEVICE void leaveRegion(uint32_t) {}
 XTEAM_DEVICE void sitOutRegion(uint32_t) {}
-XTEAM_DEVICE void setUpRegionBarrier() { arrivedWaves() = 0; }
 
 #endif
 

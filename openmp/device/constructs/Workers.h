@@ -1,6 +1,6 @@
 // How the main thread of a generic kernel hands parallel regions to its
-// workers. They meet at two barriers for each region, and at one to end the
-// kernel.
+// workers. They meet at a barrier before and after each region, and at one to
+// end the kernel.
 
 #ifndef XTEAM_DEVICE_CONSTRUCTS_WORKERS_H
 #define XTEAM_DEVICE_CONSTRUCTS_WORKERS_H

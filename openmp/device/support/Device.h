@@ -89,18 +89,14 @@ XTEAM_DEVICE void pause() {
 
 XTEAM_TEAM_VARIABLE(uint8_t, unusedByte)
 
-/// In a function that is not inlined, ptxas 13.0 lets the lanes of a split warp
-/// pass `barrier.sync` early, unless they yield first. A volatile load yields.
-XTEAM_DEVICE void guardUnalignedBarrier() {
-  [[maybe_unused]] const uint8_t Byte =
-      static_cast<volatile uint8_t &>(unusedByte());
-}
-
 /// Waits for all threads of the team that have not left the kernel. Unlike with
 /// sync_team, they may wait at different places in the program.
 XTEAM_DEVICE void syncLiveThreads() {
 #ifdef __NVPTX__
-  guardUnalignedBarrier();
+  // In a function that is not inlined, ptxas 13.0 lets the lanes of a split
+  // warp pass early, unless they yield first. A volatile load yields.
+  [[maybe_unused]] const uint8_t Byte =
+      static_cast<volatile uint8_t &>(unusedByte());
   __nvvm_barrier_sync(0);
 #else
   detail::sync_team();

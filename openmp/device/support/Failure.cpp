@@ -35,3 +35,8 @@ struct Failure {
   __assertfail(Message, File, Line, Function, 1);
   __builtin_trap();
 }
+
+/// The table of an abstract class names this.
+extern "C" void __cxa_pure_virtual() {
+  xteam::device::fail("a pure virtual function was called");
+}
