@@ -3,6 +3,7 @@
 
 #include "Captures.h"
 #include "LambdaNames.h"
+#include "LastCounters.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -66,6 +67,8 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
       visitPrivateCopies(*Directive);
       checkScans(*Directive);
       mendCaptures(*Directive);
+      if (auto *Loop = dyn_cast<OMPLoopDirective>(Directive))
+        xteam::frontend::mendLastCounters(*Loop, Actions->getASTContext());
     }
     return DynamicRecursiveASTVisitor::TraverseStmt(S);
   }

@@ -34,6 +34,23 @@ static void last_values(bool on_device, int &reference) {
   CHECK(both == 10 && array[1] == 10);
 }
 
+/// The bounds of the inner loop depend on the outer one.
+static void last_counters(int rows) {
+  int i = 0, j = 0, sum = 0;
+#pragma omp target teams distribute parallel for collapse(2) lastprivate(i, j) \
+    reduction(+ : sum)
+  for (i = 0; i < rows; ++i)
+    for (j = i; j < 12; ++j)
+      ++sum;
+  CHECK(i == rows && j == 12 && sum == 75);
+
+#pragma omp target parallel for simd collapse(2) lastprivate(j)
+  for (int row = 0; row < rows; ++row)
+    for (j = 0; j < 12 - row; ++j)
+      ;
+  CHECK_EQUAL(j, 13 - rows);
+}
+
 struct Counter {
   int step = 2, last = 0;
   void count() {
@@ -197,6 +214,7 @@ int main() {
     shared_scalars(on_device);
   }
   forgotten_private();
+  last_counters(10);
   Counter counter;
   counter.count();
   CHECK_EQUAL(counter.last, 2 * n - 2);
