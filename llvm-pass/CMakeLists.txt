@@ -60,6 +60,7 @@ add_library(XteamPass MODULE
   repair/SpmdConversion.cpp
   repair/StrayTemporaries.cpp
   repair/TargetVariables.cpp
+  repair/TaskBodies.cpp
   repair/TeamVariables.cpp
 )
 target_include_directories(XteamPass PRIVATE .)

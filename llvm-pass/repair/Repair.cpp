@@ -93,6 +93,7 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
   Changed |= repair::passCapturesAsLists(M);
   Changed |= repair::shareTeamVariables(M);
   Changed |= repair::renameCriticalLocks(M);
+  Changed |= repair::callTasksDirectly(M);
   Changed |= repair::dropSimdHints(M);
   Changed |= repair::keepLargeLocalsOnHeap(M);
   if (M.getTargetTriple().isAMDGCN())

@@ -43,6 +43,7 @@ bool guardLastprivateCopies(llvm::Module &M);
 bool passCapturesAsLists(llvm::Module &M);
 bool keepTeamsSerial(llvm::Module &M);
 bool renameCriticalLocks(llvm::Module &M);
+bool callTasksDirectly(llvm::Module &M);
 bool dropSimdHints(llvm::Module &M);
 bool globaliseTemporaries(llvm::Module &M);
 bool globaliseCopyprivates(llvm::Module &M);

@@ -1,5 +1,6 @@
 // Explicit tasks. Each runs at once, on the thread that creates it, so every
-// dependence holds and there is never a task to wait for.
+// dependence holds and there is never a task to wait for. xteam-repair passes
+// a task's body to the calls that run it.
 
 #include "support/Heap.h"
 #include "support/State.h"
@@ -14,7 +15,7 @@ using TaskFunction = int32_t (*)(int32_t, Task *);
 /// The start of the compiler's record of a task. Its private variables follow.
 struct Task {
   void *Shareds;
-  TaskFunction Body;
+  TaskFunction UnusedBody;
   int32_t NextPart;
   TaskFunction Destructors;
 };
@@ -26,7 +27,6 @@ struct alignas(HeapAlignment) Header {
   size_t RecordBytes, SharedBytes;
   int32_t Flags;
   TaskState Parent;
-  bool IsRunning;
   /// An untied task submits itself again to go on with its next part.
   bool HasNextPart;
 
@@ -56,28 +56,25 @@ void destroy(Task *T) {
 void begin(Task *T) {
   Header &H = headerOf(T);
   H.Parent = currentTask();
-  H.IsRunning = true;
   currentTask().IsExplicit = true;
   if (H.Flags & FinalFlag)
     currentTask().IsFinal = true;
 }
 
-void finish(Task *T) {
+XTEAM_DEVICE void finish(TaskFunction Body, Task *T) {
   Header &H = headerOf(T);
   while (H.HasNextPart) {
     H.HasNextPart = false;
-    T->Body(hardwareThread(), T);
+    Body(hardwareThread(), T);
   }
   currentTask() = H.Parent;
   destroy(T);
 }
 
-void submit(Task *T) {
+XTEAM_DEVICE void submit(TaskFunction Body, Task *T) {
   headerOf(T).HasNextPart = true;
-  if (headerOf(T).IsRunning)
-    return;
   begin(T);
-  finish(T);
+  finish(Body, T);
 }
 
 enum TaskloopClause : int32_t { NoClause, Grainsize, NumTasks };
@@ -87,35 +84,47 @@ enum TaskloopClause : int32_t { NoClause, Grainsize, NumTasks };
 extern "C" {
 
 Task *__kmpc_omp_task_alloc(Ident *, int32_t, int32_t Flags, size_t RecordBytes,
-                            size_t SharedBytes, TaskFunction Body) {
+                            size_t SharedBytes, TaskFunction) {
   RecordBytes = __builtin_align_up(RecordBytes, HeapAlignment);
-  Task *T = allocateTask({RecordBytes, SharedBytes, Flags, {}, false, false});
+  Task *T = allocateTask({RecordBytes, SharedBytes, Flags, {}, false});
   T->Shareds = sharedsOf(T);
-  T->Body = Body;
   T->NextPart = 0;
   return T;
 }
 
+/// What is left of this call is an untied task's, to itself.
 int32_t __kmpc_omp_task(Ident *, int32_t, Task *T) {
-  submit(T);
+  headerOf(T).HasNextPart = true;
   return 0;
 }
 
-int32_t __kmpc_omp_task_with_deps(Ident *, int32_t, Task *T, int32_t, void *,
-                                  int32_t, void *) {
-  submit(T);
+[[gnu::always_inline]] int32_t
+__kmpc_omp_task_with_body(TaskFunction Body, Ident *, int32_t, Task *T) {
+  submit(Body, T);
+  return 0;
+}
+
+[[gnu::always_inline]] int32_t
+__kmpc_omp_task_with_deps_with_body(TaskFunction Body, Ident *, int32_t,
+                                    Task *T, int32_t, void *, int32_t, void *) {
+  submit(Body, T);
   return 0;
 }
 
 // The compiler calls the body of a task with a false `if` between these.
 void __kmpc_omp_task_begin_if0(Ident *, int32_t, Task *T) { begin(T); }
-void __kmpc_omp_task_complete_if0(Ident *, int32_t, Task *T) { finish(T); }
+[[gnu::always_inline]] void
+__kmpc_omp_task_complete_if0_with_body(TaskFunction Body, Ident *, int32_t,
+                                       Task *T) {
+  finish(Body, T);
+}
 
 /// Runs copies of `Pattern`, whose record holds the inclusive bounds.
-void __kmpc_taskloop_5(Ident *, int32_t, Task *Pattern, int32_t,
-                       uint64_t *Lower, uint64_t *Upper, int64_t, int32_t,
-                       int32_t Clause, uint64_t Amount, int32_t IsStrict,
-                       void (*CopyPrivates)(Task *, Task *, int32_t IsLast)) {
+[[gnu::always_inline]] void __kmpc_taskloop_5_with_body(
+    TaskFunction Body, Ident *, int32_t, Task *Pattern, int32_t,
+    uint64_t *Lower, uint64_t *Upper, int64_t, int32_t, int32_t Clause,
+    uint64_t Amount, int32_t IsStrict,
+    void (*CopyPrivates)(Task *, Task *, int32_t IsLast)) {
   const uint64_t Start = *Lower, Iterations = *Upper - Start + 1;
   const bool HasExactGrain = Clause == Grainsize && IsStrict;
   uint64_t Tasks = 1;
@@ -138,18 +147,20 @@ void __kmpc_taskloop_5(Ident *, int32_t, Task *Pattern, int32_t,
     T->Shareds = sharedsOf(T);
     if (CopyPrivates)
       CopyPrivates(T, Pattern, Done == Iterations);
-    submit(T);
+    submit(Body, T);
   }
   destroy(Pattern);
 }
 
-void __kmpc_taskloop(Ident *Location, int32_t Thread, Task *Pattern,
-                     int32_t Condition, uint64_t *Lower, uint64_t *Upper,
-                     int64_t Step, int32_t NoGroup, int32_t Clause,
-                     uint64_t Amount,
-                     void (*CopyPrivates)(Task *, Task *, int32_t)) {
-  __kmpc_taskloop_5(Location, Thread, Pattern, Condition, Lower, Upper, Step,
-                    NoGroup, Clause, Amount, false, CopyPrivates);
+[[gnu::always_inline]] void
+__kmpc_taskloop_with_body(TaskFunction Body, Ident *Location, int32_t Thread,
+                          Task *Pattern, int32_t Condition, uint64_t *Lower,
+                          uint64_t *Upper, int64_t Step, int32_t NoGroup,
+                          int32_t Clause, uint64_t Amount,
+                          void (*CopyPrivates)(Task *, Task *, int32_t)) {
+  __kmpc_taskloop_5_with_body(Body, Location, Thread, Pattern, Condition, Lower,
+                              Upper, Step, NoGroup, Clause, Amount, false,
+                              CopyPrivates);
 }
 
 int32_t __kmpc_omp_taskwait(Ident *, int32_t) { return 0; }
