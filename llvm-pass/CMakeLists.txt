@@ -62,6 +62,7 @@ add_library(XteamPass MODULE
   repair/TargetVariables.cpp
   repair/TaskBodies.cpp
   repair/TeamVariables.cpp
+  repair/UnitNames.cpp
 )
 target_include_directories(XteamPass PRIVATE .)
 target_link_libraries(XteamPass PRIVATE XteamLLVM XteamAbi)

@@ -30,9 +30,7 @@ Error addKernels(const Module &Device, DeviceKernels &Kernels) {
     if (!F.hasKernelCallingConv())
       continue;
     const auto Plan = attachedPlan(F);
-    const StringRef Original = Plan && Plan->Shape != abi::LoopShape::Plain
-                                   ? originalName(F.getName())
-                                   : F.getName();
+    const StringRef Original = originalName(F);
     auto [Entry, IsNew] =
         Kernels.try_emplace(Original, DeviceKernel{F.getName().str(), Plan});
     DeviceKernel &Known = Entry->second;
@@ -141,10 +139,10 @@ PreservedAnalyses LaunchPass::run(Module &M, ModuleAnalysisManager &) {
     const auto Found = Kernels.find(Name);
     auto *Region = dyn_cast<GlobalVariable>(
         Entry.getInitializer()->getAggregateElement(AddressField));
-    if (Found == Kernels.end() || !Found->second.Plan || !Region)
+    if (Found == Kernels.end() || !Region)
       continue;
     // The pass may run again on its own output.
-    if (none_of(Region->users(), [](const User *U) {
+    if (Found->second.Plan && none_of(Region->users(), [](const User *U) {
           const auto *Call = dyn_cast<CallInst>(U);
           return Call && Call->getCalledOperand()->getName() == LaunchName;
         }))

@@ -1,6 +1,8 @@
 #include "PlanAttribute.h"
 
+#include "frontend/Marks.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Assumptions.h"
 #include "llvm/Support/CRC.h"
 
 using namespace llvm;
@@ -36,8 +38,20 @@ std::string rewrittenName(StringRef Original, const abi::KernelPlan &Plan) {
       .str();
 }
 
-StringRef originalName(StringRef Rewritten) {
-  return Rewritten.rsplit(NameSeparator).first;
+StringRef unitSuffix(const Function &Kernel) {
+  for (StringRef Assumption : getAssumptions(Kernel))
+    if (Assumption.consume_front(frontend::OwnUnit))
+      return Assumption;
+  return "";
+}
+
+StringRef originalName(const Function &Kernel) {
+  StringRef Name = Kernel.getName();
+  Name.consume_back(unitSuffix(Kernel));
+  const auto Plan = attachedPlan(Kernel);
+  return Plan && Plan->Shape != abi::LoopShape::Plain
+             ? Name.rsplit(NameSeparator).first
+             : Name;
 }
 
 } // namespace xteam

@@ -20,7 +20,11 @@ std::optional<abi::KernelPlan> attachedPlan(const llvm::Function &Kernel);
 std::string rewrittenName(llvm::StringRef Original,
                           const abi::KernelPlan &Plan);
 
-llvm::StringRef originalName(llvm::StringRef Rewritten);
+/// What ends the name of a kernel that other units must not share, or nothing.
+llvm::StringRef unitSuffix(const llvm::Function &Kernel);
+
+/// The name that the compiler gave it, by which the host's code knows it.
+llvm::StringRef originalName(const llvm::Function &Kernel);
 
 } // namespace xteam
 

@@ -96,10 +96,9 @@ static void registerReduce(PassBuilder &Builder) {
         Passes.addPass(xteam::CheckTeamCallsPass());
         Passes.addPass(xteam::StrayTemporariesPass());
         Passes.addPass(xteam::EarlyRepairPass());
-        if (!Plain) {
+        if (!Plain)
           Passes.addPass(xteam::ReducePass());
-          Passes.addPass(xteam::LaunchPass());
-        }
+        Passes.addPass(xteam::LaunchPass());
         Passes.addPass(xteam::flang::CountMapChangesPass());
       });
 }

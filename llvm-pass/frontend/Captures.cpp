@@ -126,6 +126,12 @@ static void dropFirstprivate(OMPExecutableDirective &Target,
   ClauseEditor::setClauses(Target, Clauses, Context);
 }
 
+void xteam::frontend::markKernel(const OMPExecutableDirective &Target,
+                                 StringRef Mark) {
+  CapturedDecl &Kernel = *regionOf(Target).getCapturedDecl();
+  Kernel.addAttr(OMPAssumeAttr::CreateImplicit(Kernel.getASTContext(), Mark));
+}
+
 void xteam::frontend::keepReferencesInPlace(const CapturedStmt &Region) {
   for (auto [Capture, Field] :
        zip(Region.captures(), Region.getCapturedRecordDecl()->fields()))
@@ -232,5 +238,5 @@ void xteam::frontend::shareTargetCopies(OMPExecutableDirective &Target,
       passTargetCopy(Target, *Capture, Context);
   }
   if (Talks && Context.getLangOpts().OpenMPIsTargetDevice)
-    Kernel.addAttr(OMPAssumeAttr::CreateImplicit(Context, ThreadsTalk));
+    markKernel(Target, ThreadsTalk);
 }

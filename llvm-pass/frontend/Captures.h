@@ -8,6 +8,10 @@
 
 namespace xteam::frontend {
 
+/// Puts one of Marks.h on the kernel of a target construct.
+void markKernel(const clang::OMPExecutableDirective &Target,
+                llvm::StringRef Mark);
+
 /// Where the address of a reference that is captured by value escapes, clang
 /// would move the reference off the stack and then read it as the value. This
 /// leaves the value to xteam-repair.

@@ -4,6 +4,7 @@
 #include "Captures.h"
 #include "LambdaNames.h"
 #include "LastCounters.h"
+#include "Marks.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -14,6 +15,7 @@
 #include "clang/Sema/SemaConsumer.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -67,6 +69,7 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
       visitPrivateCopies(*Directive);
       checkScans(*Directive);
       mendCaptures(*Directive);
+      markOwnKernel(*Directive);
       if (auto *Loop = dyn_cast<OMPLoopDirective>(Directive))
         xteam::frontend::mendLastCounters(*Loop, Actions->getASTContext());
     }
@@ -173,6 +176,22 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
     xteam::frontend::shareTargetCopies(Directive, Context);
   }
 
+  /// The host's code tells units apart, and is the same for all their devices.
+  void markOwnKernel(const OMPExecutableDirective &Directive) {
+    const std::string &HostFile = Actions->getLangOpts().OMPHostIRFile;
+    if (!isOpenMPTargetExecutionDirective(Directive.getDirectiveKind()) ||
+        HostFile.empty() || (Function && Function->isExternallyVisible()))
+      return;
+    // Clang reports a file that it cannot read.
+    if (UnitMark.empty())
+      if (auto Code = llvm::MemoryBuffer::getFile(HostFile))
+        UnitMark =
+            xteam::frontend::OwnUnit +
+            ("_" + llvm::utohexstr(llvm::xxh3_64bits((*Code)->getBuffer()),
+                                   /*LowerCase=*/true));
+    xteam::frontend::markKernel(Directive, UnitMark);
+  }
+
   template <unsigned Length>
   void refuse(const Expr &Item, const char (&Message)[Length]) {
     if (!Refused.insert(Item.getExprLoc()).second)
@@ -188,6 +207,7 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
   }
 
   xteam::frontend::LambdaNamer Lambdas;
+  std::string UnitMark;
   Sema *Actions = nullptr;
   FunctionDecl *Function = nullptr;
   const LambdaExpr *GenericLambda = nullptr;

@@ -9,6 +9,10 @@ namespace xteam::frontend {
 /// neither mapped nor private to each of them.
 inline constexpr char ThreadsTalk[] = "ompx_xteam_threads_talk";
 
+/// Starts an assumption on a kernel that other units must not share. The rest
+/// of it tells this unit from them.
+inline constexpr char OwnUnit[] = "ompx_xteam_own";
+
 } // namespace xteam::frontend
 
 #endif

@@ -98,5 +98,6 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
   Changed |= repair::keepLargeLocalsOnHeap(M);
   if (M.getTargetTriple().isAMDGCN())
     Changed |= repair::serializeLockedRegions(M);
+  Changed |= repair::nameKernelsByUnit(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -44,6 +44,7 @@ bool passCapturesAsLists(llvm::Module &M);
 bool keepTeamsSerial(llvm::Module &M);
 bool renameCriticalLocks(llvm::Module &M);
 bool callTasksDirectly(llvm::Module &M);
+bool nameKernelsByUnit(llvm::Module &M);
 bool dropSimdHints(llvm::Module &M);
 bool globaliseTemporaries(llvm::Module &M);
 bool globaliseCopyprivates(llvm::Module &M);
