@@ -2,6 +2,7 @@
 // what it can in the syntax tree, and refuses the rest.
 
 #include "Captures.h"
+#include "ClassIdentities.h"
 #include "LambdaNames.h"
 #include "LastCounters.h"
 #include "Marks.h"
@@ -65,7 +66,11 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
                "template");
     } else if (Directive) {
       checkLengths(*Directive);
-      hideBoolArrayOperators(*Directive);
+      for (OMPClause *Any : Directive->clauses())
+        if (auto *Reduction = dyn_cast<OMPReductionClause>(Any)) {
+          hideBoolArrayOperators(*Reduction);
+          xteam::frontend::giveClassesIdentities(*Reduction, *Actions);
+        }
       visitPrivateCopies(*Directive);
       checkScans(*Directive);
       mendCaptures(*Directive);
@@ -139,17 +144,14 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
   /// For an array of bool, the host's code has an invalid atomic, and the
   /// device compile cannot read it. In parentheses, the operator gets a lock
   /// instead.
-  void hideBoolArrayOperators(OMPExecutableDirective &Directive) {
+  void hideBoolArrayOperators(OMPReductionClause &Clause) {
     ASTContext &Context = Actions->getASTContext();
-    for (OMPClause *Any : Directive.clauses())
-      if (auto *Clause = dyn_cast<OMPReductionClause>(Any))
-        for (auto [Copy, Operator] :
-             zip(Clause->privates(), Clause->reduction_ops()))
-          if (Copy && Copy->getType()->isArrayType() &&
-              Context.getBaseElementType(Copy->getType())->isBooleanType() &&
-              isa_and_nonnull<BinaryOperator>(Operator))
-            Operator = new (Context) ParenExpr(Operator->getBeginLoc(),
-                                               Operator->getEndLoc(), Operator);
+    for (auto [Copy, Operator] : zip(Clause.privates(), Clause.reduction_ops()))
+      if (Copy && Copy->getType()->isArrayType() &&
+          Context.getBaseElementType(Copy->getType())->isBooleanType() &&
+          isa_and_nonnull<BinaryOperator>(Operator))
+        Operator = new (Context)
+            ParenExpr(Operator->getBeginLoc(), Operator->getEndLoc(), Operator);
   }
 
   /// The threads would pass their values through an array on one thread's
