@@ -132,11 +132,12 @@ void xteam::frontend::markKernel(const OMPExecutableDirective &Target,
   Kernel.addAttr(OMPAssumeAttr::CreateImplicit(Kernel.getASTContext(), Mark));
 }
 
-void xteam::frontend::keepReferencesInPlace(const CapturedStmt &Region) {
+void xteam::frontend::keepCopiesInPlace(const CapturedStmt &Region) {
   for (auto [Capture, Field] :
        zip(Region.captures(), Region.getCapturedRecordDecl()->fields()))
     if (Capture.capturesVariableByCopy() &&
-        Capture.getCapturedVar()->getType()->isReferenceType())
+        (Capture.getCapturedVar()->getType()->isReferenceType() ||
+         Field->getType()->isVariablyModifiedType()))
       Field->dropAttr<OMPCaptureKindAttr>();
 }
 

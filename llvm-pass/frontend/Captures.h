@@ -12,10 +12,10 @@ namespace xteam::frontend {
 void markKernel(const clang::OMPExecutableDirective &Target,
                 llvm::StringRef Mark);
 
-/// Where the address of a reference that is captured by value escapes, clang
-/// would move the reference off the stack and then read it as the value. This
-/// leaves the value to xteam-repair.
-void keepReferencesInPlace(const clang::CapturedStmt &Region);
+/// Where the address of a variable that is captured by value escapes, clang
+/// moves it off the stack. It then takes a reference for its value, and loses a
+/// pointer to rows of run-time length. This leaves both to xteam-repair.
+void keepCopiesInPlace(const clang::CapturedStmt &Region);
 
 /// Maps the lastprivate and linear variables of a target construct, as OpenMP
 /// 5.0 implies. Returns the items for which that is not possible.

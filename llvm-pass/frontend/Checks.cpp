@@ -82,7 +82,7 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
   }
 
   bool VisitCapturedStmt(CapturedStmt *Region) override {
-    xteam::frontend::keepReferencesInPlace(*Region);
+    xteam::frontend::keepCopiesInPlace(*Region);
     return true;
   }
 
