@@ -25,10 +25,12 @@ std::string loops(const std::string &Directive, const LoopNest &Nest,
 struct Clauses {
   std::string Teams, Distribute, Parallel;
 
-  explicit Clauses(Random &R) {
+  Clauses(Random &R, long ItemBytes) {
+    // Each thread of each team has its own items, however short the loop.
+    const long MostTeams = ItemBytes > 1000 ? 12 : 600;
     if (R.oneIn(3))
-      Teams +=
-          text(" num_teams(", R.constant(R.number({1, 2, 3, 7, 40, 600})), ")");
+      Teams += text(" num_teams(",
+                    R.constant(R.number({1, 2, 3, 7, 40, MostTeams})), ")");
     if (R.oneIn(3))
       Teams += text(" thread_limit(", R.constant(threads(R)), ")");
     if (R.oneIn(6))
@@ -92,7 +94,7 @@ std::string prepareRegion(Random &R, Construct &Made) {
 
 } // namespace
 
-Construct makeConstruct(Random &R, const LoopNest &Nest) {
+Construct makeConstruct(Random &R, const LoopNest &Nest, long ItemBytes) {
   Construct Made;
   Made.Observed = Made.Modelled = "2";
   if (R.oneIn(8))
@@ -100,7 +102,7 @@ Construct makeConstruct(Random &R, const LoopNest &Nest) {
         R.pick({"2 * (omp_get_thread_num() < omp_get_num_threads())",
                 "2 * (omp_get_team_num() < omp_get_num_teams())"});
   const bool CallsOpenMP = Made.Observed != "2";
-  Clauses C(R);
+  Clauses C(R, ItemBytes);
   const std::string Reductions = text(" ", ReductionsMark);
   const std::string Last = text(" ", LastprivateMark);
   const std::string Simd = !CallsOpenMP && R.oneIn(5) ? " simd" : "";

@@ -81,7 +81,7 @@ LoopNest makeLoopNest(Random &R);
 inline constexpr char ReductionsMark[] = "@reductions";
 inline constexpr char MapsMark[] = "@maps";
 inline constexpr char LastprivateMark[] = "@lastprivate";
-Construct makeConstruct(Random &R, const LoopNest &Nest);
+Construct makeConstruct(Random &R, const LoopNest &Nest, long ItemBytes);
 
 } // namespace xteam::fuzz
 

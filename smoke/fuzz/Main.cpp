@@ -44,7 +44,7 @@ static std::string printKernel(Random &R, unsigned long Number) {
     Bytes += I.Bytes;
   }
   const LoopNest Nest = makeLoopNest(R);
-  Construct Around = makeConstruct(R, Nest);
+  Construct Around = makeConstruct(R, Nest, Bytes);
   std::string Body = makeSideEffects(R) + Updates;
   Body += Updates.empty() ? "out_ints[k] += ints[k];\n" : makeSideEffects(R);
 
