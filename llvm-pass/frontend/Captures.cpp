@@ -141,6 +141,16 @@ void xteam::frontend::keepCopiesInPlace(const CapturedStmt &Region) {
       Field->dropAttr<OMPCaptureKindAttr>();
 }
 
+void xteam::frontend::passBoolReferences(OMPExecutableDirective &Directive,
+                                         ASTContext &Context) {
+  for (const auto *Clause : Directive.getClausesOfKind<OMPFirstprivateClause>())
+    for (const Expr *Item : Clause->varlist())
+      if (const VarDecl *Variable = variableOf(Item);
+          Variable && Variable->getType()->isReferenceType() &&
+          Item->getType()->hasBooleanRepresentation())
+        captureByReference(Directive.getAssociatedStmt(), Variable, Context);
+}
+
 SmallVector<const Expr *>
 xteam::frontend::mapLastValues(OMPExecutableDirective &Target,
                                ASTContext &Context) {

@@ -17,6 +17,11 @@ void markKernel(const clang::OMPExecutableDirective &Target,
 /// pointer to rows of run-time length. This leaves both to xteam-repair.
 void keepCopiesInPlace(const clang::CapturedStmt &Region);
 
+/// With debug information, clang makes an invalid call of a region that
+/// captures a reference to bool by value. This passes it as a larger type would
+/// be.
+void passBoolReferences(clang::OMPExecutableDirective &, clang::ASTContext &);
+
 /// Maps the lastprivate and linear variables of a target construct, as OpenMP
 /// 5.0 implies. Returns the items for which that is not possible.
 llvm::SmallVector<const clang::Expr *>

@@ -168,9 +168,10 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
   }
 
   void mendCaptures(OMPExecutableDirective &Directive) {
+    ASTContext &Context = Actions->getASTContext();
+    xteam::frontend::passBoolReferences(Directive, Context);
     if (!isOpenMPTargetExecutionDirective(Directive.getDirectiveKind()))
       return;
-    ASTContext &Context = Actions->getASTContext();
     for (const Expr *Item : xteam::frontend::mapLastValues(Directive, Context))
       refuse(*Item,
              "clang 22 would not copy this lastprivate pointer back from the "

@@ -145,14 +145,14 @@ static void forgotten_private() {
 static int larger(const int &a, const int &b) { return a < b ? b : a; }
 
 /// The region gets the value behind the reference, and takes its address.
-static void references(const int &floor, int &scratch) {
+static void references(const int &floor, const bool &is_on, int &scratch) {
   int sum = 0;
 #pragma omp target teams distribute reduction(+ : sum)
   for (int i = 0; i < 10; ++i)
     sum += larger(floor, i);
 #pragma omp target teams distribute parallel for reduction(+ : sum)
   for (int i = 0; i < 10; ++i)
-    sum += larger(floor, i);
+    sum += is_on ? larger(floor, i) : 0;
   CHECK_EQUAL(sum, 2 * 60);
 
 #pragma omp target teams distribute firstprivate(scratch) reduction(+ : sum)
@@ -218,7 +218,7 @@ int main() {
   Counter counter;
   counter.count();
   CHECK_EQUAL(counter.last, 2 * n - 2);
-  references(5, number);
+  references(5, true, number);
   temporaries(1);
   return finish();
 }
