@@ -141,13 +141,17 @@ void xteam::frontend::keepCopiesInPlace(const CapturedStmt &Region) {
       Field->dropAttr<OMPCaptureKindAttr>();
 }
 
-void xteam::frontend::passBoolReferences(OMPExecutableDirective &Directive,
-                                         ASTContext &Context) {
+void xteam::frontend::passReferencesByAddress(OMPExecutableDirective &Directive,
+                                              ASTContext &Context) {
+  auto SurvivesByValue = [&](QualType Type) {
+    return !Type->hasBooleanRepresentation() && !Type->isAnyComplexType() &&
+           Context.getTypeSize(Type) <= Context.getTypeSize(Context.VoidPtrTy);
+  };
   for (const auto *Clause : Directive.getClausesOfKind<OMPFirstprivateClause>())
     for (const Expr *Item : Clause->varlist())
       if (const VarDecl *Variable = variableOf(Item);
           Variable && Variable->getType()->isReferenceType() &&
-          Item->getType()->hasBooleanRepresentation())
+          Item->getType()->isScalarType() && !SurvivesByValue(Item->getType()))
         captureByReference(Directive.getAssociatedStmt(), Variable, Context);
 }
 

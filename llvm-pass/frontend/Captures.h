@@ -17,10 +17,11 @@ void markKernel(const clang::OMPExecutableDirective &Target,
 /// pointer to rows of run-time length. This leaves both to xteam-repair.
 void keepCopiesInPlace(const clang::CapturedStmt &Region);
 
-/// With debug information, clang makes an invalid call of a region that
-/// captures a reference to bool by value. This passes it as a larger type would
-/// be.
-void passBoolReferences(clang::OMPExecutableDirective &, clang::ASTContext &);
+/// Clang passes what a firstprivate reference names by value, in one word. That
+/// cuts a wider scalar short, and with debug information makes an invalid call
+/// for bool and complex types. This passes those by address.
+void passReferencesByAddress(clang::OMPExecutableDirective &,
+                             clang::ASTContext &);
 
 /// Maps the lastprivate and linear variables of a target construct, as OpenMP
 /// 5.0 implies. Returns the items for which that is not possible.

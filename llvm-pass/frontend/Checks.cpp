@@ -169,7 +169,7 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
 
   void mendCaptures(OMPExecutableDirective &Directive) {
     ASTContext &Context = Actions->getASTContext();
-    xteam::frontend::passBoolReferences(Directive, Context);
+    xteam::frontend::passReferencesByAddress(Directive, Context);
     if (!isOpenMPTargetExecutionDirective(Directive.getDirectiveKind()))
       return;
     for (const Expr *Item : xteam::frontend::mapLastValues(Directive, Context))
