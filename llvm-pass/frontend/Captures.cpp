@@ -141,17 +141,25 @@ void xteam::frontend::keepCopiesInPlace(const CapturedStmt &Region) {
       Field->dropAttr<OMPCaptureKindAttr>();
 }
 
-void xteam::frontend::passReferencesByAddress(OMPExecutableDirective &Directive,
+/// Whether clang's code for passing a scalar in one word is faulty for this
+/// one.
+static bool breaksInWord(const VarDecl &Variable, OpenMPDirectiveKind Kind) {
+  const ASTContext &Context = Variable.getASTContext();
+  const QualType Type = Variable.getType().getNonReferenceType();
+  // Only a region that workers enter unpacks the word with an invalid cast.
+  if (!Variable.getType()->isReferenceType())
+    return Type->isAnyComplexType() && !isOpenMPTargetExecutionDirective(Kind);
+  return Type->hasBooleanRepresentation() || Type->isAnyComplexType() ||
+         (Type->isScalarType() &&
+          Context.getTypeSize(Type) > Context.getTypeSize(Context.VoidPtrTy));
+}
+
+void xteam::frontend::passOddScalarsByAddress(OMPExecutableDirective &Directive,
                                               ASTContext &Context) {
-  auto SurvivesByValue = [&](QualType Type) {
-    return !Type->hasBooleanRepresentation() && !Type->isAnyComplexType() &&
-           Context.getTypeSize(Type) <= Context.getTypeSize(Context.VoidPtrTy);
-  };
   for (const auto *Clause : Directive.getClausesOfKind<OMPFirstprivateClause>())
     for (const Expr *Item : Clause->varlist())
       if (const VarDecl *Variable = variableOf(Item);
-          Variable && Variable->getType()->isReferenceType() &&
-          Item->getType()->isScalarType() && !SurvivesByValue(Item->getType()))
+          Variable && breaksInWord(*Variable, Directive.getDirectiveKind()))
         captureByReference(Directive.getAssociatedStmt(), Variable, Context);
 }
 

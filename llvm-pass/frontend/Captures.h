@@ -17,10 +17,10 @@ void markKernel(const clang::OMPExecutableDirective &Target,
 /// pointer to rows of run-time length. This leaves both to xteam-repair.
 void keepCopiesInPlace(const clang::CapturedStmt &Region);
 
-/// Clang passes what a firstprivate reference names by value, in one word. That
-/// cuts a wider scalar short, and with debug information makes an invalid call
-/// for bool and complex types. This passes those by address.
-void passReferencesByAddress(clang::OMPExecutableDirective &,
+/// Clang passes a firstprivate scalar in one word. That cuts a wider one short
+/// if it is named by a reference, and gives invalid code for some bool and
+/// complex ones. This passes those by address.
+void passOddScalarsByAddress(clang::OMPExecutableDirective &,
                              clang::ASTContext &);
 
 /// Maps the lastprivate and linear variables of a target construct, as OpenMP

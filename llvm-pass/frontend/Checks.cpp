@@ -169,7 +169,7 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
 
   void mendCaptures(OMPExecutableDirective &Directive) {
     ASTContext &Context = Actions->getASTContext();
-    xteam::frontend::passReferencesByAddress(Directive, Context);
+    xteam::frontend::passOddScalarsByAddress(Directive, Context);
     if (!isOpenMPTargetExecutionDirective(Directive.getDirectiveKind()))
       return;
     for (const Expr *Item : xteam::frontend::mapLastValues(Directive, Context))

@@ -144,15 +144,18 @@ static void forgotten_private() {
 
 static int larger(const int &a, const int &b) { return a < b ? b : a; }
 
-/// The values behind these references do not travel in a word.
-static void wide_references(const __int128 &wide, const _Complex float &pair) {
+/// Clang would pack each of these into one word.
+static void odd_scalars(const __int128 &wide, const _Complex float &pair) {
   int sum = 0;
+  _Complex float copy = pair;
 #pragma omp target teams distribute reduction(+ : sum)
-  for (int team = 0; team < 2; ++team)
-#pragma omp parallel for firstprivate(wide, pair) reduction(+ : sum)
+  for (int team = 0; team < 2; ++team) {
+    ++sum;
+#pragma omp parallel for firstprivate(wide, pair, copy) reduction(+ : sum)
     for (int i = 0; i < 10; ++i)
-      sum += int(wide >> 100) + int(__imag__ pair);
-  CHECK_EQUAL(sum, 2 * 10 * (3 + 4));
+      sum += int(wide >> 100) + int(__imag__ pair) + int(__real__ copy);
+  }
+  CHECK_EQUAL(sum, 2 * (1 + 10 * (3 + 4 + 2)));
 }
 
 /// The region gets the value behind the reference, and takes its address.
@@ -231,7 +234,7 @@ int main() {
   CHECK_EQUAL(counter.last, 2 * n - 2);
   references(5, true, number);
   const _Complex float pair = {2, 4};
-  wide_references(__int128(3) << 100, pair);
+  odd_scalars(__int128(3) << 100, pair);
   temporaries(1);
   return finish();
 }
