@@ -143,14 +143,13 @@ void xteam::frontend::keepCopiesInPlace(const CapturedStmt &Region) {
 
 /// Whether clang's code for passing a scalar in one word is faulty for this
 /// one.
-static bool breaksInWord(const VarDecl &Variable, OpenMPDirectiveKind Kind) {
+static bool breaksInWord(const VarDecl &Variable) {
   const ASTContext &Context = Variable.getASTContext();
   const QualType Type = Variable.getType().getNonReferenceType();
-  // Only a region that workers enter unpacks the word with an invalid cast.
-  if (!Variable.getType()->isReferenceType())
-    return Type->isAnyComplexType() && !isOpenMPTargetExecutionDirective(Kind);
-  return Type->hasBooleanRepresentation() || Type->isAnyComplexType() ||
-         (Type->isScalarType() &&
+  if (Type->isAnyComplexType())
+    return true;
+  return Variable.getType()->isReferenceType() && Type->isScalarType() &&
+         (Type->hasBooleanRepresentation() ||
           Context.getTypeSize(Type) > Context.getTypeSize(Context.VoidPtrTy));
 }
 
@@ -159,7 +158,7 @@ void xteam::frontend::passOddScalarsByAddress(OMPExecutableDirective &Directive,
   for (const auto *Clause : Directive.getClausesOfKind<OMPFirstprivateClause>())
     for (const Expr *Item : Clause->varlist())
       if (const VarDecl *Variable = variableOf(Item);
-          Variable && breaksInWord(*Variable, Directive.getDirectiveKind()))
+          Variable && breaksInWord(*Variable))
         captureByReference(Directive.getAssociatedStmt(), Variable, Context);
 }
 
