@@ -149,7 +149,7 @@ static bool breaksInWord(const VarDecl &Variable) {
   if (Type->isAnyComplexType())
     return true;
   return Variable.getType()->isReferenceType() && Type->isScalarType() &&
-         (Type->hasBooleanRepresentation() ||
+         (Type->hasBooleanRepresentation() || Type->isBitIntType() ||
           Context.getTypeSize(Type) > Context.getTypeSize(Context.VoidPtrTy));
 }
 

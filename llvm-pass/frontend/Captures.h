@@ -18,8 +18,8 @@ void markKernel(const clang::OMPExecutableDirective &Target,
 void keepCopiesInPlace(const clang::CapturedStmt &Region);
 
 /// Clang passes a firstprivate scalar in one word. That cuts a wider one short
-/// if it is named by a reference, and gives invalid code for some bool and
-/// complex ones. This passes those by address.
+/// if it is named by a reference, and gives invalid code for some bool, _BitInt
+/// and complex ones. This passes those by address.
 void passOddScalarsByAddress(clang::OMPExecutableDirective &,
                              clang::ASTContext &);
 

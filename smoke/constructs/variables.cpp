@@ -145,7 +145,8 @@ static void forgotten_private() {
 static int larger(const int &a, const int &b) { return a < b ? b : a; }
 
 /// Clang would pack each of these into one word.
-static void odd_scalars(const __int128 &wide, const _Complex float &pair) {
+static void odd_scalars(const __int128 &wide, const _Complex float &pair,
+                        const _BitInt(17) & narrow) {
   int sum = 0;
   _Complex float copy = pair;
 #pragma omp target teams distribute reduction(+ : sum)
@@ -153,9 +154,10 @@ static void odd_scalars(const __int128 &wide, const _Complex float &pair) {
     ++sum;
 #pragma omp parallel for firstprivate(wide, pair, copy) reduction(+ : sum)
     for (int i = 0; i < 10; ++i)
-      sum += int(wide >> 100) + int(__imag__ pair) + int(__real__ copy);
+      sum +=
+          int(wide >> 100) + int(__imag__ pair) + int(__real__ copy) + narrow;
   }
-  CHECK_EQUAL(sum, 2 * (1 + 10 * (3 + 4 + 2)));
+  CHECK_EQUAL(sum, 2 * (1 + 10 * (3 + 4 + 2 - 5)));
 }
 
 /// The region gets the value behind the reference, and takes its address.
@@ -234,7 +236,7 @@ int main() {
   CHECK_EQUAL(counter.last, 2 * n - 2);
   references(5, true, number);
   const _Complex float pair = {2, 4};
-  odd_scalars(__int128(3) << 100, pair);
+  odd_scalars(__int128(3) << 100, pair, -5);
   temporaries(1);
   return finish();
 }
