@@ -129,7 +129,9 @@ PreservedAnalyses RestoreSchedulesPass::run(Module &M,
       if (!Asks.Thread && !Asks.Team && !Asks.Unknown)
         continue;
       SMDiagnostic Problem;
-      if (!Host && !(Host = parseIRFile(HostFile, Problem, M.getContext()))) {
+      if (!Host)
+        Host = parseIRFile(HostFile, Problem, M.getContext());
+      if (!Host) {
         M.getContext().emitError(HostFile + ": " + Problem.getMessage());
         return PreservedAnalyses::all();
       }
