@@ -89,9 +89,15 @@ void CarriedInputs::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
     std::optional<uint32_t> Entry = Entries.findArgument(Planned.Argument);
     if (!Entry)
       continue;
-    auto State = CopyState::after(Entries, *Entry, Target.Number);
-    bool IsCurrent = State && Target.Descriptors.contains(*State);
-    if (canCarry(Entries, *Entry, Planned, IsCurrent, Target.Number))
+    auto Fits = [&](bool IsCurrent) {
+      return canCarry(Entries, *Entry, Planned, IsCurrent, Target.Number);
+    };
+    // The state takes lookups, which an absent object can do without.
+    const bool IsAbsent = Fits(false);
+    auto State = IsAbsent ? std::nullopt
+                          : CopyState::after(Entries, *Entry, Target.Number);
+    if (IsAbsent ||
+        (State && Target.Descriptors.contains(*State) && Fits(true)))
       Inputs[Count++] = {&Planned, uint64_t{abi::FirstResultCarried} << I,
                          *Entry};
     else if (State)
