@@ -1,6 +1,5 @@
 #include "CudaDriver.h"
 
-#include <array>
 #include <cstdio>
 #include <dlfcn.h>
 
@@ -46,22 +45,24 @@ void setPrimaryContextFlags(int Device, unsigned Flags) {
   call("cuDevicePrimaryCtxSetFlags_v2", Device, Flags);
 }
 
-/// The UUID as libomptarget spells it.
-static std::string uuidOf(int Device) {
-  std::array<unsigned char, 16> Bytes = {};
-  call("cuDeviceGetUuid", Bytes.data(), Device);
-  std::string Text;
+bool spellsUuid(std::string_view Uid, const Uuid &Bytes) {
+  // libomptarget reads the bytes as a C string: it stops at a zero among them,
+  // and may otherwise run past their end.
+  std::string Text = "CUDA-";
   for (unsigned char Byte : Bytes) {
+    if (Byte == 0 && Uid == Text)
+      return true;
     std::array<char, 3> Digits = {};
     std::snprintf(Digits.data(), Digits.size(), "%02x", Byte);
     Text += Digits.data();
   }
-  return Text;
+  return Uid.starts_with(Text);
 }
 
 std::optional<int> findDevice(std::string_view Uid) {
   for (int Device : devices())
-    if (Uid.ends_with(uuidOf(Device)))
+    if (Uuid Bytes = {}; call("cuDeviceGetUuid", Bytes.data(), Device) &&
+                         spellsUuid(Uid, Bytes))
       return Device;
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 #ifndef XTEAM_HOST_CUDADRIVER_H
 #define XTEAM_HOST_CUDADRIVER_H
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,10 @@ struct PrimaryContext {
 /// One for each device, in the driver's order.
 std::vector<PrimaryContext> primaryContexts();
 void setPrimaryContextFlags(int Device, unsigned Flags);
+
+using Uuid = std::array<unsigned char, 16>;
+/// Whether this result of omp_get_uid_from_device stands for that UUID.
+bool spellsUuid(std::string_view Uid, const Uuid &Bytes);
 
 /// The device with this result of omp_get_uid_from_device.
 std::optional<int> findDevice(std::string_view Uid);
