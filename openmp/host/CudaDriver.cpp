@@ -61,8 +61,8 @@ bool spellsUuid(std::string_view Uid, const Uuid &Bytes) {
 
 std::optional<int> findDevice(std::string_view Uid) {
   for (int Device : devices())
-    if (Uuid Bytes = {}; call("cuDeviceGetUuid", Bytes.data(), Device) &&
-                         spellsUuid(Uid, Bytes))
+    if (Uuid Bytes = {};
+        call("cuDeviceGetUuid", Bytes.data(), Device) && spellsUuid(Uid, Bytes))
       return Device;
   return std::nullopt;
 }

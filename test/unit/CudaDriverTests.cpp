@@ -6,8 +6,10 @@
 
 using namespace xteam::host::cuda;
 
-static constexpr Uuid Plain = {0xa1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
-static constexpr Uuid WithZero = {0xa1, 2, 0, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16};
+static constexpr Uuid Plain = {0xa1, 2,  3,  4,  5,  6,  7,  8,
+                               9,    10, 11, 12, 13, 14, 15, 16};
+static constexpr Uuid WithZero = {0xa1, 2,  0,  4,  5,  6,  7,  8,
+                                  9,    10, 11, 12, 13, 14, 15, 16};
 
 TEST(Uuid, MatchesInFull) {
   EXPECT_TRUE(spellsUuid("CUDA-a102030405060708090a0b0c0d0e0f10", Plain));
