@@ -11,40 +11,6 @@ add_library(XteamPass MODULE
   Plugin.cpp
   flang/Passes.cpp
   flang/Schedules.cpp
-  reduce/Reduce.cpp
-  reduce/recognise/Body.cpp
-  reduce/recognise/ClangLoops.cpp
-  reduce/recognise/Descriptors.cpp
-  reduce/recognise/FlangLoops.cpp
-  reduce/recognise/Recognise.cpp
-  reduce/recognise/Reductions.cpp
-  reduce/recognise/Variables.cpp
-  reduce/rewrite/Arguments.cpp
-  reduce/rewrite/Bins.cpp
-  reduce/rewrite/Divisions.cpp
-  reduce/rewrite/Histograms.cpp
-  reduce/rewrite/InnerLoop.cpp
-  reduce/rewrite/Logical.cpp
-  reduce/rewrite/LoopBody.cpp
-  reduce/rewrite/Records.cpp
-  reduce/rewrite/Replace.cpp
-  reduce/rewrite/RowWalks.cpp
-  reduce/rewrite/Rows.cpp
-  reduce/rewrite/Schedule.cpp
-  reduce/rewrite/SideEffects.cpp
-  reduce/rewrite/Signals.cpp
-  reduce/rewrite/SmallArrays.cpp
-  reduce/rewrite/Streams.cpp
-  reduce/rewrite/Tiles.cpp
-  reduce/rewrite/Updates.cpp
-  reduce/rewrite/Vectors.cpp
-  reduce/support/Calls.cpp
-  reduce/support/Flow.cpp
-  reduce/support/Kernel.cpp
-  reduce/support/Markers.cpp
-  reduce/support/Memory.cpp
-  reduce/support/Simplify.cpp
-  reduce/support/TeamCode.cpp
   repair/Captures.cpp
   repair/FlangConstructs.cpp
   repair/Globalise.cpp
@@ -79,3 +45,4 @@ target_precompile_headers(XteamPass PRIVATE
 )
 
 add_subdirectory(frontend)
+add_subdirectory(reduce)
