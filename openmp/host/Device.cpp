@@ -38,6 +38,8 @@ Device::Device(int Number)
     Name = std::string(Uid.substr(0, Uid.find('-'))) + " with " +
            std::to_string(Limits.ComputeUnits) +
            " compute units and waves of " + std::to_string(Lanes);
+    // libomptarget's AMD plugin spins by itself.
+    MayPoll = !Uid.starts_with("AMDGPU");
   }
   if (settings().Wait != WaitMode::Auto)
     MayPoll = settings().Wait == WaitMode::Poll;
