@@ -21,3 +21,20 @@ build() {
     ;;
   esac
 }
+
+# Like `build`, but also fails if other kernels are fused than SOURCE expects.
+build_and_check_fused() {
+  local source=$1 log=$2.log status=0
+  if [[ " $* " == *" --xteam-plain "* ]]; then
+    build "$@"
+    return
+  fi
+  build "$@" -Rpass=xteam-reduce -Rpass-missed=xteam-reduce 2>"$log" || status=$?
+  if ((status == 0)); then
+    "$(dirname "${BASH_SOURCE[0]}")/check-fused" "$log" "$source" >&2 || status=$?
+  else
+    grep -v ': remark: ' "$log" >&2
+  fi
+  rm "$log"
+  return "$status"
+}

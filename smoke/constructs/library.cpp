@@ -1,5 +1,6 @@
 // The rest of what device code calls: maths, virtual functions, device queries
 // and <ompx.h>.
+// FUSED: 2
 #include "../smoke.h"
 #include <assert.h>
 #include <math.h>

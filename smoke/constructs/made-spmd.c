@@ -1,5 +1,6 @@
 // Generic kernels that OpenMPOpt may make SPMD, with all threads running the
 // code of the main thread.
+// FUSED: 0
 #include "../smoke.h"
 
 enum { THREADS = 64 };

@@ -1,4 +1,5 @@
 // Local variables that other threads reach, and the allocators.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 // Critical sections and locks protect plain updates.
+// FUSED: 1
 #include "../smoke.h"
 
 enum { TEAMS = 3, THREADS = 70 };

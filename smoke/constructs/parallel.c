@@ -1,4 +1,5 @@
 // Parallel regions: their sizes, nesting, and what the routines say of them.
+// FUSED: 0
 #include "../smoke.h"
 
 enum { MAX_THREADS = 128 };
@@ -102,6 +103,7 @@ static void one_thread_constructs(void) {
 /// The threads of a team share what is private to the team.
 static void team_variables(void) {
   int flag = 5, seen = 0, most = 0;
+  // NOT FUSED
 #pragma omp target teams num_teams(2) firstprivate(flag) reduction(+ : seen)   \
     reduction(max : most)
 #pragma omp parallel num_threads(40)

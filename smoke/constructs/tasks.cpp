@@ -1,4 +1,5 @@
 // Tasks, task loops and their reductions.
+// FUSED: 0
 #include "../smoke.h"
 
 /// Counts its live copies.

@@ -1,5 +1,6 @@
 // Variables that a target region does not map, and those without a name. The
 // host fallback must treat them as a device does.
+// FUSED: 9
 #include "../smoke.h"
 #include <array>
 
@@ -84,10 +85,14 @@ struct Counter {
   } while (false)
 
 static void shared_scalars(bool on_device) {
+  // NOT FUSED
   TALK(OMP(target parallel num_threads(40) map(wrong) if (target : on_device)));
+  // NOT FUSED
   TALK(OMP(target map(wrong) if (on_device)) OMP(parallel num_threads(40)));
+  // NOT FUSED
   TALK(OMP(target map(wrong) if (on_device)) OMP(teams num_teams(1))
            OMP(parallel num_threads(40)));
+  // NOT FUSED
   TALK(OMP(target teams num_teams(1) map(wrong) if (on_device))
            OMP(parallel num_threads(40)));
 }
@@ -109,12 +114,16 @@ static int take(int &next) {
   } while (false)
 
 static void tickets(int &next) {
+  // NOT FUSED
   TAKE_TICKETS(OMP(target parallel for reduction(+ : sum)));
   TAKE_TICKETS(
+      // NOT FUSED
       OMP(target teams distribute parallel for num_teams(1) reduction(+ : sum)));
+  // NOT FUSED
   TAKE_TICKETS(OMP(target map(sum)) OMP(
       teams distribute parallel for num_teams(1) reduction(+ : sum)));
   TAKE_TICKETS(
+      // NOT FUSED
       OMP(target teams num_teams(1) firstprivate(next) reduction(+ : sum))
           OMP(distribute parallel for reduction(+ : sum)));
 
@@ -182,6 +191,7 @@ static void references(const int &floor, const bool &is_on, int &scratch) {
   CHECK_EQUAL(sum, 12 * 60);
 
   // One iteration leaves a value for its team.
+  // NOT FUSED
 #pragma omp target teams distribute firstprivate(scratch) reduction(+ : sum)
   for (int row = 0; row < 10; ++row) {
 #pragma omp parallel for

@@ -1,4 +1,5 @@
 // Every schedule runs each iteration once, on the thread that it promises.
+// FUSED: 0
 #include "../smoke.h"
 #include <string.h>
 
@@ -59,6 +60,7 @@ static void runtime_schedule(omp_sched_t kind, int chunk) {
 }
 
 static void distribution(int chunk) {
+  // NOT FUSED
 #pragma omp target teams distribute num_teams(THREADS)                         \
     dist_schedule(static, chunk) lastprivate(last) map(owner, last)
   for (int i = 0; i < N; ++i) {

@@ -1,4 +1,5 @@
 ! Fixed-size arrays as reduction items.
+! FUSED: 2
 include 'smoke.inc'
 
 program arrays

@@ -1,4 +1,5 @@
 ! Reductions over explicit-shape, assumed-shape and allocatable arrays.
+! FUSED: 4
 include 'smoke.inc'
 
 program data

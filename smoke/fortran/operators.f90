@@ -1,4 +1,5 @@
 ! Every reduction operator, on integer, real, complex and logical kinds.
+! FUSED: 4
 include 'smoke.inc'
 
 program operators

@@ -1,5 +1,6 @@
 ! Loops that ask which thread or team runs an iteration get the one that their
 ! clauses name.
+! FUSED: 0
 include 'smoke.inc'
 
 program schedules
@@ -10,6 +11,7 @@ program schedules
 
   number = [(i, i = 0, n - 1)]
   total = 0
+  ! NOT FUSED
   !$omp target teams distribute parallel do num_teams(2) thread_limit(4) &
   !$omp dist_schedule(static, 20) schedule(static, 3) reduction(+: total)
   do i = 0, n - 1
@@ -19,12 +21,14 @@ program schedules
   call check(all(owner == 10 * mod(number / 20, 2) + mod(mod(number, 20) / 3, 4)), 'two chunks')
   call check(total == sum(number), 'the sum')
 
+  ! NOT FUSED
   !$omp target teams distribute num_teams(3) dist_schedule(static, 7)
   do i = 0, n - 1
     owner(i) = omp_get_team_num()
   end do
   call check(all(owner == mod(number / 7, 3)), 'chunks of teams')
 
+  ! NOT FUSED
   !$omp target teams distribute parallel do num_teams(5) dist_schedule(static)
   do i = 0, n - 1
     owner(i) = omp_get_team_num()

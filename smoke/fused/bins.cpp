@@ -1,5 +1,6 @@
 // Array reductions whose index is computed: in registers, in a team's shared
 // bins and in global ones.
+// FUSED: 8
 #include "../serial.hpp"
 #include <initializer_list>
 #include <math.h>

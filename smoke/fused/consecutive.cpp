@@ -1,5 +1,6 @@
 // A thread takes several consecutive iterations with wide loads. No element is
 // lost or taken twice, whatever the size, the alignment or the tail.
+// FUSED: 11
 #include "../serial.hpp"
 #include <initializer_list>
 #include <stdint.h>

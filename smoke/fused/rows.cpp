@@ -1,5 +1,6 @@
 // A loop over rows whose inner loop is shared by a group of threads: because
 // it is a parallel loop, or because its iterations are independent.
+// FUSED: 6
 #include "../serial.hpp"
 #include <initializer_list>
 

@@ -1,4 +1,5 @@
 // Trip counts at the limits of 32-bit indices, and beyond them.
+// FUSED: 6
 #include "../smoke.h"
 #include <limits.h>
 

@@ -1,5 +1,6 @@
 // 100,000 launches from 8 host threads: no wrong result, the same
 // floating-point bits every time, and no growth in host or device memory.
+// FUSED: 1
 #include "../smoke.h"
 #include <dlfcn.h>
 #include <stdlib.h>

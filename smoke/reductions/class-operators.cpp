@@ -1,4 +1,5 @@
 // The built-in operators on classes, without a `declare reduction`.
+// FUSED: 2
 #include "../serial.hpp"
 #include <bitset>
 #include <complex>

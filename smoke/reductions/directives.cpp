@@ -1,4 +1,5 @@
 // A reduction on each directive that takes one, combined and split.
+// FUSED: 11
 #include "../smoke.h"
 
 constexpr int n = 1500;
@@ -36,6 +37,7 @@ int main() {
   CHECK_SUM(OMP(target parallel map(sum)) OMP(for simd SUM) LOOP);
 
   // Nested regions stay right where clang takes the kernel for SPMD by mistake.
+  // NOT FUSED
   CHECK_SUM(OMP(target map(sum)) OMP(teams loop SUM)
     for (long row = 0; row < n; row += 100) {
       OMP(parallel for SUM)
@@ -57,6 +59,7 @@ int main() {
   });
 
   // The threads share their team's item, and update it with no clause.
+  // NOT FUSED
   CHECK_SUM(OMP(target teams SUM) OMP(distribute parallel for)
     for (int i = 0; i < n; ++i) {
       OMP(atomic) sum += 3L * i;

@@ -1,4 +1,5 @@
 // Every Xteam entry point and combiner, for every type.
+// FUSED: 0
 #include "../smoke.h"
 #include <xteam/entry_points.h>
 

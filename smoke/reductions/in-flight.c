@@ -1,5 +1,6 @@
 // 1,000 deferred reductions are queued before any is awaited. Those that
 // overlap must not share scratch.
+// FUSED: 1
 #include "../smoke.h"
 
 enum { JOBS = 1000 };

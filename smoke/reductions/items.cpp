@@ -1,5 +1,6 @@
 // Every kind of reduction item: arrays, sections, members and user-defined
 // types.
+// FUSED: 7
 #include "../serial.hpp"
 
 constexpr int n = 900;
@@ -113,6 +114,7 @@ struct OwnsMemory {
 
 template <class T> static void made_on_the_device() {
   long sum = 0;
+  // NOT FUSED
 #pragma omp target teams distribute num_teams(2) reduction(+ : sum)
   for (int row = 0; row < 3; ++row) {
     T item;

@@ -1,5 +1,6 @@
 // Templates that reduce what a lambda returns. Their kernels are named after
 // the lambdas, which the host and the device meet in different orders.
+// FUSED: 4
 #include "../smoke.h"
 
 template <class Term> static long sum_of(int n, Term term) {

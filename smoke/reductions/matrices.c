@@ -1,4 +1,5 @@
 // Matrices whose rows have a length that is known only at run time.
+// FUSED: 4
 #include "../smoke.h"
 
 static double row_sum(int columns, double a[][columns], int row) {

@@ -1,5 +1,6 @@
 // Every built-in operator on every arithmetic type. The values are small enough
 // that every order of combination gives the same bits.
+// FUSED: 16
 #include "../serial.hpp"
 
 constexpr int n = 700;

@@ -1,5 +1,6 @@
 // A section that is reached through a pointer, whose elements are passed by
 // reference, so that clang moves variables off the stack.
+// FUSED: 4
 #include "../smoke.h"
 
 static void add_to(double &sum, double term) { sum += term; }

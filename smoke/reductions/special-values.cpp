@@ -1,5 +1,6 @@
 // Infinities, NaN and signed zeros come out as the program's combiner makes
 // them.
+// FUSED: 2
 #include "../serial.hpp"
 
 constexpr int n = 3000;

@@ -1,5 +1,6 @@
 // A large (8 KiB) constant-length heap section is reduced inside a target data
 // region.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 // A product of C complex values starts from 1+0i and uses a true complex
 // multiply.
+// FUSED: 1
 #include "../smoke.h"
 #include <complex.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // A collapsed nest with more than 2^17 iterations counts every point exactly
 // once.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 

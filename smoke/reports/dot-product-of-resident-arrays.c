@@ -1,5 +1,6 @@
 // The usual bandwidth test: a simd dot product over arrays that stay on the
 // device.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 #include <stdlib.h>

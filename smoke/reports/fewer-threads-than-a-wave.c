@@ -1,5 +1,6 @@
 // With many teams of fewer threads than one wave, lanes that do not exist add
 // nothing.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 

@@ -1,5 +1,6 @@
 // _Float16 sum and maximum; every partial sum is a small integer, so the result
 // is exact.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 

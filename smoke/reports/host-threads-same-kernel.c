@@ -1,5 +1,6 @@
 // Several host threads launch the same reduction kernel at once, each into its
 // own array element; no launch may see another launch's partial results.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 enum { JOBS = 12, N = 6000 };

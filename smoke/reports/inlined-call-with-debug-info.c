@@ -1,5 +1,6 @@
 // A reduction whose body inlines a helper builds and runs with debug
 // information.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 

@@ -1,5 +1,6 @@
 // Many short launches accumulate into an item that is already present on the
 // device; the host reads it only once, at the end.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 enum { STEPS = 150, N = 600 };

@@ -1,5 +1,6 @@
 // One- and two-byte items, mixed in one construct, keep their sign and
 // wrap-around rules.
+// FUSED: 1
 #include "../smoke.h"
 #include <cstdint>
 #include <cstdio>

@@ -1,4 +1,5 @@
 // Deferred reductions overlap, and a dependent one builds on an earlier result.
+// FUSED: 3
 #include "../smoke.h"
 #include <stdio.h>
 

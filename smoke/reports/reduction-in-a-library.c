@@ -1,5 +1,6 @@
 // A library and its caller each hold a reduction. Builds as one file, or as two
 // parts: -DLIBRARY_PART (static or shared library) and -DPROGRAM_PART.
+// FUSED: 2
 #include "../smoke.h"
 #include <stdio.h>
 long weighted_total(int n);

@@ -1,5 +1,6 @@
 // References are reduction items both across teams and in a function the teams
 // call.
+// FUSED: 1
 #include "../smoke.h"
 #include <cstdio>
 constexpr int kLines = 30, kWidth = 110;

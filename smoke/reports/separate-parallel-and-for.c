@@ -1,5 +1,6 @@
 // A reduction on a stand-alone for directive fills a team-local variable that
 // the teams reduction then uses.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 enum { GROUPS = 21, MEMBERS = 45 };

@@ -1,5 +1,6 @@
 // std::complex<float> and std::complex<double> are summed through a declared
 // reduction.
+// FUSED: 2
 #include "../smoke.h"
 #include <complex>
 #include <cstdio>

@@ -1,5 +1,6 @@
 // Structs that wrap an array reduce correctly at odd (3, 14 bytes) and large
 // (520 bytes) sizes.
+// FUSED: 3
 #include "../smoke.h"
 #include <cstdio>
 

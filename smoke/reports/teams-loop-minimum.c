@@ -1,4 +1,5 @@
 // target teams loop with an inner loop directive finds a minimum across teams.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 enum { NY = 83, NX = 59 };

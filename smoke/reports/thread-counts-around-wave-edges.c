@@ -1,5 +1,6 @@
 // Team sizes just below, at and above multiples of 32 and 64 all give the same
 // sum.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 

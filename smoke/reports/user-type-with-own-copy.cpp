@@ -1,5 +1,6 @@
 // A class with a user-written copy constructor and assignment can be a
 // reduction item.
+// FUSED: 1
 #include "../smoke.h"
 #include <cstdio>
 

@@ -1,5 +1,6 @@
 // Team counts on both sides of 1024 and above 65536 lose no team's
 // contribution.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 

@@ -1,5 +1,6 @@
 // An empty iteration space leaves the items unchanged, also right after a
 // non-empty launch.
+// FUSED: 1
 #include "../smoke.h"
 #include <stdio.h>
 
