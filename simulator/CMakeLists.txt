@@ -4,16 +4,20 @@ find_library(XTEAM_OMPTARGET omptarget HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 # The engine, which programs link. One per process serves all images.
 add_library(XteamSim SHARED
   engine/AMDGPU.cpp
+  engine/DeviceMemory.cpp
   engine/Faults.cpp
   engine/Fibers.cpp
+  engine/HostPlugin.cpp
   engine/Launch.cpp
   engine/Math.cpp
   engine/Meetings.cpp
   engine/Memory.cpp
   engine/NVPTX.cpp
+  engine/Reach.cpp
   engine/Scheduler.cpp
   engine/Services.cpp
   engine/Settings.cpp
+  engine/Stack.cpp
 )
 # As one unit, the steps of a switch between threads inline into each other.
 set_target_properties(XteamSim PROPERTIES
@@ -42,6 +46,7 @@ add_executable(XteamSimLink
   link/Lowering.cpp
   link/Main.cpp
   link/SharedMemory.cpp
+  link/Stack.cpp
   link/Steps.cpp
 )
 set_target_properties(XteamSimLink PROPERTIES

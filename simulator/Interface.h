@@ -61,6 +61,11 @@ struct Kernel {
   uint64_t MaxThreads;
   /// The variables of all functions that the kernel can reach.
   uint64_t PrivateBytes;
+  /// The least stack that a GPU's thread needs, and the most that it can have.
+  uint64_t StackBytes;
+  uint64_t MaxStackBytes;
+  /// Set if the kernel recurses or has a variable of run-time size.
+  uint64_t StackIsUnbounded;
   const SharedVariable *Shared;
   uint64_t NumShared;
 };

@@ -38,11 +38,16 @@ struct DispatchPacket {
   std::array<uint64_t, 5> Segments;
 };
 
-// A host thread runs one launch at a time, so it needs one of each.
+/// A host thread runs one launch at a time, so it needs one of each record.
+template <class Record> static Record &recordOfLaunch() {
+  [[gnu::tls_model("initial-exec")]] static thread_local Record *Own;
+  if (!Own)
+    Own = new (allocatePinned(sizeof(Record))) Record{};
+  return *Own;
+}
 
 SIM_EXPORT(AMDGCN("implicitarg.ptr"), const void *, ()) {
-  [[gnu::tls_model(
-      "initial-exec")]] static thread_local ImplicitArguments Arguments;
+  auto &Arguments = recordOfLaunch<ImplicitArguments>();
   Arguments.Teams = grid().Teams;
   std::ranges::copy(grid().Threads, Arguments.Threads.begin());
   Arguments.Axes = 3;
@@ -51,7 +56,7 @@ SIM_EXPORT(AMDGCN("implicitarg.ptr"), const void *, ()) {
 }
 
 SIM_EXPORT(AMDGCN("dispatch.ptr"), const void *, ()) {
-  [[gnu::tls_model("initial-exec")]] static thread_local DispatchPacket Packet;
+  auto &Packet = recordOfLaunch<DispatchPacket>();
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Packet.Threads[Axis] = teamSize(Axis);
     Packet.GridThreads[Axis] = teamSize(Axis) * teamCount(Axis);

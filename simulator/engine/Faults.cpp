@@ -34,7 +34,7 @@ void fault(const Thread &T, const std::string &Message) {
        Message);
 }
 
-static std::string toHex(const void *Address) {
+std::string toHex(const void *Address) {
   std::array<char, 24> Text;
   std::snprintf(Text.data(), Text.size(), "%p", Address);
   return Text.data();
@@ -57,6 +57,9 @@ static std::array<struct sigaction, NSIG> HostActions;
 
 static void onSignal(int Signal, siginfo_t *Info, void *) {
   if (!Current) {
+    if (Info->si_code > 0 && blockNear(Info->si_addr))
+      fail("host code follows a device pointer: " + toHex(Info->si_addr) +
+           " is in the memory of a device");
     // Hand the signal to whoever had it before.
     sigaction(Signal, &HostActions[Signal], nullptr);
     if (Info->si_code <= 0)
@@ -93,18 +96,6 @@ SIM_EXPORT("sim.check_alignment", void,
     fault(*Current, "misaligned address " + toHex(Address) +
                         " in an access that needs an alignment of " +
                         std::to_string(Alignment));
-}
-
-SIM_EXPORT("sim.check_reach", void, (const char *Address)) {
-  if (isOnAnyStack(Address) && !isPrivate(Address))
-    fault(*Current, "reaches into the stack of another thread");
-}
-
-SIM_EXPORT("sim.check_stack", void, ()) {
-  const Thread &Self = *Current;
-  if (__builtin_frame_address(0) < Self.Private + StackReserve ||
-      Self.path().size_bytes() > PathBytes / 2)
-    fault(Self, "stack overflow");
 }
 
 } // namespace xteam::sim

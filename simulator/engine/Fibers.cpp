@@ -21,6 +21,7 @@ static Thread *advance(Wave &W) {
 
 static void giveStack(Thread &T, char *Stack, const Launch &L) {
   T.Private = Stack;
+  T.StackInUse = 0;
   T.PathEnd = T.PathBegin =
       reinterpret_cast<uint32_t *>(Stack + L.Memory.stackBytes() - PathBytes);
 }

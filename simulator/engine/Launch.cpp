@@ -163,22 +163,24 @@ SIM_EXPORT("sim.launch_one_thread", void, (const Kernel *Code)) {
   runGrid(*Code, Shape, nullptr);
 }
 
-/// The host plugin loads each image from a file that it never removes.
-SIM_EXPORT("sim.remove_image_file", void, (const void *InImage)) {
+/// Kernels may reach the variables and functions of every image.
+SIM_EXPORT("sim.add_image", void, (const char *Begin, const char *End)) {
+  pin({Begin, static_cast<uint64_t>(End - Begin)});
+}
+
+SIM_EXPORT("sim.remove_image", void, (const char *Begin, const char *)) {
+  unpin(Begin);
+  // The host plugin loads each image from a file that it never removes.
   Dl_info Image;
-  if (dladdr(InImage, &Image) &&
+  if (dladdr(Begin, &Image) &&
       std::string_view(Image.dli_fname).starts_with("/tmp/tmpfile_"))
     unlink(Image.dli_fname);
 }
 
-extern "C" int __tgt_target_kernel(void *Location, int64_t Device,
-                                   int32_t NumTeams, int32_t ThreadLimit,
-                                   void *Region, LaunchRequest *Request);
-
-extern "C" [[gnu::visibility("default")]] int
-__wrap___tgt_target_kernel(void *Location, int64_t Device, int32_t NumTeams,
-                           int32_t ThreadLimit, void *Region,
-                           LaunchRequest *Request) {
+SIM_WRAP(__tgt_target_kernel, int,
+         (void *Location, int64_t Device, int32_t NumTeams, int32_t ThreadLimit,
+          void *Region, LaunchRequest *Request)) {
+  const CallForDevice Call(Device);
   // libomptarget completes the request in place before the kernel is called.
   const LaunchRequest *Outer = std::exchange(PendingRequest, Request);
   const int Result = __tgt_target_kernel(Location, Device, NumTeams,

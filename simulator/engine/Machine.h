@@ -4,6 +4,7 @@
 #ifndef XTEAM_SIMULATOR_ENGINE_MACHINE_H
 #define XTEAM_SIMULATOR_ENGINE_MACHINE_H
 
+#include "DeviceMemory.h"
 #include "Interface.h"
 #include "Memory.h"
 #include "Watchdog.h"
@@ -26,6 +27,12 @@
 /// use it are compiled together, which keeps the numbers apart.
 #define SIM_EXPORT(Name, Result, Parameters)                                   \
   SIM_EXPORT_AS(SIM_UNIQUE(__COUNTER__), Name, Result, Parameters)
+
+/// Starts the definition of what a program calls in place of libomptarget's
+/// function `Name`, which sim-link.cfg must list.
+#define SIM_WRAP(Name, Result, Parameters)                                     \
+  extern "C" Result Name Parameters;                                           \
+  SIM_EXPORT("__wrap_" #Name, Result, Parameters)
 
 /// After a switch of fibers the processor mispredicts every return, so nothing
 /// on the way to one is a call.
@@ -88,6 +95,10 @@ struct Thread : Registers {
   uint32_t Lane;
   uint32_t Rank;
   uint32_t *PathBegin;
+  /// The launch's device, at hand for each access to memory.
+  int64_t Device;
+  /// As a GPU would count it; see link/Stack.cpp.
+  uint64_t StackInUse;
 
   // What the thread brings to the operation at which it waits, and its outcome.
   uint64_t Operand;
@@ -145,7 +156,9 @@ struct Launch {
   Grid Shape;
   const uint64_t *Arguments;
   std::minstd_rand Random;
-  LaunchMemory Memory{Code, Shape.DynamicSharedBytes};
+  uint64_t StackLimit;
+  LaunchMemory Memory{Code, Shape.DynamicSharedBytes, StackLimit};
+  std::array<Range, 4> RecentlyPinned{};
   Watchdog Progress{};
   Context Scheduler = nullptr;
 
@@ -158,8 +171,27 @@ inline Launch &Thread::launch() const { return *team().Parent; }
 /// Null outside device code.
 [[gnu::tls_model("initial-exec")]] inline thread_local Thread *Current;
 
+// HostPlugin.cpp
+/// While this lives, what the host thread allocates through libomptarget, or
+/// launches, is on the device that it names.
+class CallForDevice {
+public:
+  explicit CallForDevice(int64_t Device);
+  CallForDevice(const CallForDevice &) = delete;
+  ~CallForDevice();
+
+  static int64_t device();
+
+private:
+  int64_t Outer;
+};
+
 // Scheduler.cpp
 void runGrid(const Kernel &Code, const Grid &Shape, const uint64_t *Arguments);
+
+// Stack.cpp
+/// The stack that a GPU would give each thread. Faults if that is too little.
+uint64_t chooseStackLimit(const Kernel &Code);
 
 // Fibers.cpp
 /// Runs each ready lane until it waits or ends.
@@ -183,11 +215,12 @@ void completeMeetings(Wave &W);
 void completeBarriers(Team &T);
 
 // Faults.cpp
+std::string toHex(const void *Address);
 [[noreturn]] void fail(const std::string &Message);
 [[noreturn]] void fault(const Kernel &Code, const std::string &Message);
 [[noreturn]] void fault(const Team &T, const std::string &Message);
 [[noreturn]] void fault(const Thread &T, const std::string &Message);
-/// Turns crashes in device code into faults.
+/// Turns crashes in device code, or at device addresses, into faults.
 void catchSignals();
 
 } // namespace xteam::sim

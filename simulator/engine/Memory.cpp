@@ -33,9 +33,9 @@ static MemoryPool *IdlePools;
 static constexpr size_t FenceBytes = 64;
 static constexpr uint64_t DynamicSharedAlignment = 16;
 
-static char *reserveAddresses(size_t Bytes) {
+static char *mapSparsely(size_t Bytes, int Protection) {
   void *Start =
-      mmap(nullptr, Bytes, PROT_NONE,
+      mmap(nullptr, Bytes, Protection,
            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (Start == MAP_FAILED)
     fail("cannot reserve " + std::to_string(Bytes >> 20) +
@@ -43,6 +43,12 @@ static char *reserveAddresses(size_t Bytes) {
   // Only a small part is ever touched.
   madvise(Start, Bytes, MADV_NOHUGEPAGE);
   return static_cast<char *>(Start);
+}
+
+char *reserveAddresses(size_t Bytes) { return mapSparsely(Bytes, PROT_NONE); }
+
+char *mapZeros(size_t Bytes) {
+  return mapSparsely(Bytes, PROT_READ | PROT_WRITE);
 }
 
 static constexpr size_t AllStacksBytes = size_t{1} << 40;
@@ -62,10 +68,17 @@ static MemoryPool *takePool() {
                    : new MemoryPool;
 }
 
-LaunchMemory::LaunchMemory(const Kernel &Code, uint64_t DynamicSharedBytes)
-    : Pool(takePool()),
-      // The rest is for spills and recursion.
-      StackBytes(std::bit_ceil(Code.PrivateBytes + (384 << 10))),
+/// The code generator that runs here spills everything, so a recursive call
+/// takes many times the stack that it would on a GPU.
+static size_t fiberStackBytes(const Kernel &Code, uint64_t StackLimit) {
+  constexpr uint64_t SpillBytes = 384 << 10, Expansion = 32;
+  return std::bit_ceil(Code.PrivateBytes + SpillBytes +
+                       (Code.StackIsUnbounded ? Expansion * StackLimit : 0));
+}
+
+LaunchMemory::LaunchMemory(const Kernel &Code, uint64_t DynamicSharedBytes,
+                           uint64_t StackLimit)
+    : Pool(takePool()), StackBytes(fiberStackBytes(Code, StackLimit)),
       Stacks(&Pool->StacksBySize[StackBytes]) {
   Variables.push_back({"dynamic shared memory", 0,
                        (DynamicSharedBytes + DynamicSharedAlignment - 1) &
@@ -127,6 +140,14 @@ char *LaunchMemory::freshShared(uint32_t Seat) {
 
 uint64_t LaunchMemory::dynamicSharedOffset() const {
   return offsetOf(Variables.front());
+}
+
+bool LaunchMemory::isSharedByAnyTeam(const char *Address) const {
+  return std::ranges::any_of(Pool->Arenas, [&](const SharedArena &Arena) {
+    return Arena.Base &&
+           Range{Arena.Base, MaxSharedSlots * SharedSlotBytes}.holds(Address,
+                                                                     1);
+  });
 }
 
 const SharedVariable *LaunchMemory::findUnderrun(const char *Base) const {

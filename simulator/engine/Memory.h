@@ -20,13 +20,19 @@ inline constexpr size_t PathBytes = 32 << 10;
 /// Left for the engine and the C library when device code is refused more.
 inline constexpr size_t StackReserve = 32 << 10;
 
+/// Addresses that fault until they are given another protection.
+char *reserveAddresses(size_t Bytes);
+/// Takes memory only as it is written.
+char *mapZeros(size_t Bytes);
+
 bool isOnAnyStack(const char *Address);
 
 struct MemoryPool;
 
 class LaunchMemory {
 public:
-  LaunchMemory(const Kernel &Code, uint64_t DynamicSharedBytes);
+  LaunchMemory(const Kernel &Code, uint64_t DynamicSharedBytes,
+               uint64_t StackLimit);
   LaunchMemory(const LaunchMemory &) = delete;
   ~LaunchMemory();
 
@@ -43,6 +49,7 @@ public:
   /// Poisons the shared memory of a resident team and returns its base.
   char *freshShared(uint32_t Seat);
   uint64_t dynamicSharedOffset() const;
+  bool isSharedByAnyTeam(const char *Address) const;
   /// The variable, if any, before whose start something was written.
   const SharedVariable *findUnderrun(const char *Base) const;
   /// The variable, if any, whose slot holds this offset.

@@ -21,6 +21,7 @@ static void startTeam(Team &T, uint64_t Rank) {
   char *Shared = L.Memory.freshShared(T.Seat);
   const Registers Initial = {Shared, Shared + L.Memory.dynamicSharedOffset(),
                              nullptr, nullptr};
+  const int64_t Device = CallForDevice::device();
   uint32_t First = 0;
   for (Wave &W : T.Waves) {
     const uint32_t Count = std::min(Lanes, Size - First);
@@ -31,6 +32,7 @@ static void startTeam(Team &T, uint64_t Rank) {
       Thread &Member = W.Threads[Lane];
       static_cast<Registers &>(Member) = Initial;
       Member.Parent = &W;
+      Member.Device = Device;
       Member.Lane = Lane;
       Member.Rank = First + Lane;
     }
@@ -96,7 +98,7 @@ static std::minstd_rand seedNextLaunch() {
 
 void runGrid(const Kernel &Code, const Grid &Shape, const uint64_t *Arguments) {
   catchSignals();
-  Launch L{Code, Shape, Arguments, seedNextLaunch()};
+  Launch L{Code, Shape, Arguments, seedNextLaunch(), chooseStackLimit(Code)};
   const uint64_t NumTeams = volume(Shape.Teams);
   std::vector<Team> Seats(
       std::min<uint64_t>({NumTeams, MaxResidentTeams,

@@ -32,7 +32,10 @@ static void printConversion(std::string Conversion, const char *&Cursor) {
     std::putchar('%');
   else if (Has("aAeEfFgG"))
     std::printf(Conversion.c_str(), nextArgument<double>(Cursor));
-  else if (Has("spljzt"))
+  else if (Conversion.back() == 's')
+    std::printf(Conversion.c_str(),
+                storageOf(nextArgument<const char *>(Cursor)));
+  else if (Has("pljzt"))
     std::printf(Conversion.c_str(), nextArgument<uint64_t>(Cursor));
   else
     std::printf(Conversion.c_str(), nextArgument<int>(Cursor));
@@ -42,9 +45,10 @@ static void printConversion(std::string Conversion, const char *&Cursor) {
 static int print(const char *Format, const char *Cursor) {
   if (!Format)
     return -1;
+  Cursor = storageOf(Cursor);
   int Count = 0;
   flockfile(stdout);
-  for (std::string_view Rest = Format; !Rest.empty();) {
+  for (std::string_view Rest = storageOf(Format); !Rest.empty();) {
     const size_t End = Rest.front() == '%'
                            ? Rest.find_first_of("%cdiouxXaAeEfFgGsp", 1)
                            : std::string_view::npos;
@@ -78,18 +82,23 @@ SIM_EXPORT("sim.__assertfail", void,
 
 static std::atomic<uint64_t> HeapBytesInUse;
 
+static uint64_t heapBytesOf(void *Allocated) {
+  const Block *OnDevice = blockNear(Allocated);
+  return OnDevice ? OnDevice->Bytes : malloc_usable_size(Allocated);
+}
+
 SIM_EXPORT("nvptx64.malloc", void *, (size_t Bytes)) {
   if (Bytes > settings().HeapBytes ||
       HeapBytesInUse + Bytes > settings().HeapBytes)
     return nullptr;
-  void *Block = std::malloc(Bytes);
-  HeapBytesInUse += malloc_usable_size(Block);
-  return Block;
+  void *Allocated = allocateOnDevice(Bytes, Current->Device);
+  HeapBytesInUse += heapBytesOf(Allocated);
+  return Allocated;
 }
 
-SIM_EXPORT("nvptx64.free", void, (void *Block)) {
-  HeapBytesInUse -= malloc_usable_size(Block);
-  std::free(Block);
+SIM_EXPORT("nvptx64.free", void, (void *Allocated)) {
+  HeapBytesInUse -= heapBytesOf(Allocated);
+  freeAnywhere(Allocated);
 }
 
 } // namespace xteam::sim

@@ -43,7 +43,8 @@ static Settings readSettings() {
           .PatienceMilliseconds = ownSetting("XTEAM_SIM_PATIENCE_MS", 10000),
           .MaxTeams = offloadSetting("OMP_NUM_TEAMS", INT32_MAX),
           .MaxThreads = offloadSetting("OMP_TEAMS_THREAD_LIMIT", MaxTeamSize),
-          .HeapBytes = offloadSetting("LIBOMPTARGET_HEAP_SIZE", 8 << 20)};
+          .HeapBytes = offloadSetting("LIBOMPTARGET_HEAP_SIZE", 8 << 20),
+          .StackBytes = offloadSetting("LIBOMPTARGET_STACK_SIZE", 0)};
 }
 
 const Settings &settings() {

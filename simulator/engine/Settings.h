@@ -17,6 +17,8 @@ struct Settings {
   uint64_t MaxTeams;
   uint64_t MaxThreads;
   uint64_t HeapBytes;
+  /// Zero if not set.
+  uint64_t StackBytes;
 };
 
 const Settings &settings();

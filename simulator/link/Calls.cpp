@@ -7,9 +7,7 @@
 
 namespace xteam::sim {
 
-/// The C library's name for a function of libdevice or OCML, or nothing. If it
-/// has no such function, the final link says so.
-static std::string mathLibraryName(StringRef Name) {
+std::string mathLibraryName(StringRef Name) {
   if (Name.consume_front("__nv_fast_") || Name.consume_front("__nv_"))
     return Name.str();
   if (Name.consume_front("__ocml_")) {

@@ -16,26 +16,68 @@ static void checkAlignment(Instruction &Access) {
     return;
   if (isa<AllocaInst>(getUnderlyingObject(Address)))
     return;
-  // No access of a GPU is wider, and mapped memory here is aligned no further.
+  // No access of a GPU is wider.
   const Align Needed = std::min(getLoadStoreAlignment(&Access), Align(16));
   IRBuilder<> B(&Access);
   callEngine(B, "check_alignment", B.getVoidTy(),
              {Address, B.getInt64(Needed.value())});
 }
 
-/// On a GPU, an address on one thread's stack means another thread's own.
-static void checkReach(Instruction &Access) {
-  for (Value *Address : Access.operands()) {
-    if (Address->getType() != PointerType::getUnqual(Access.getContext()) ||
-        (isa<StoreInst>(Access) && Address == Access.getOperand(0)))
-      continue;
-    const Value *Object = getUnderlyingObject(Address);
-    if (isa<AllocaInst, Constant>(Object) ||
-        (isa<Argument>(Object) && Access.getFunction()->hasKernelCallingConv()))
-      continue;
-    IRBuilder<> B(&Access);
-    callEngine(B, "check_reach", B.getVoidTy(), Address);
+/// Whether `Address` can only be in the thread's stack, the team's shared
+/// memory, the image, or a record of the launch that an intrinsic returns.
+static bool isAlwaysReachable(const Value *Address) {
+  const unsigned Space = Address->getType()->getPointerAddressSpace();
+  return Space == SharedSpace || Space == PrivateSpace ||
+         isa<AllocaInst, GlobalValue, IntrinsicInst>(
+             getUnderlyingObject(Address));
+}
+
+/// Has the engine check an access, and say where the bytes are kept.
+static void reachThrough(Use &Address, Value *Bytes) {
+  if (isAlwaysReachable(Address))
+    return;
+  IRBuilder<> B(cast<Instruction>(Address.getUser()));
+  Address.set(B.CreateAddrSpaceCast(
+      callEngine(B, "reach", B.getPtrTy(), {Address, Bytes}),
+      Address->getType()));
+}
+
+static void reachThrough(Use &Address, Type *Accessed) {
+  const DataLayout &Layout =
+      cast<Instruction>(Address.getUser())->getDataLayout();
+  reachThrough(Address,
+               ConstantInt::get(Type::getInt64Ty(Address->getContext()),
+                                Layout.getTypeStoreSize(Accessed)));
+}
+
+static void checkCall(CallInst &Call) {
+  if (auto *Fill = dyn_cast<MemIntrinsic>(&Call)) {
+    reachThrough(Fill->getRawDestUse(), Fill->getLength());
+    if (auto *Copy = dyn_cast<MemTransferInst>(Fill))
+      reachThrough(Copy->getRawSourceUse(), Copy->getLength());
+    return;
   }
+  IRBuilder<> B(&Call);
+  if (Call.isIndirectCall())
+    callEngine(B, "check_callee", B.getVoidTy(), Call.getCalledOperand());
+  // Some maths functions, such as frexp, return a second result in memory.
+  const Function *Callee = Call.getCalledFunction();
+  const bool IsMaths = Callee && Callee->isDeclaration() &&
+                       !mathLibraryName(Callee->getName()).empty();
+  for (Use &Argument : Call.args())
+    if (Type *Copied = Call.getParamByValType(Argument.getOperandNo()))
+      reachThrough(Argument, Copied);
+    else if (IsMaths && Argument->getType()->isPointerTy())
+      reachThrough(Argument, B.getInt8Ty());
+}
+
+static void checkReach(Instruction &I) {
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
+    reachThrough(I.getOperandUse(0), I.getAccessType());
+  else if (isa<StoreInst>(I))
+    reachThrough(I.getOperandUse(1), I.getAccessType());
+  else if (auto *Call = dyn_cast<CallInst>(&I))
+    checkCall(*Call);
 }
 
 static void callBefore(Instruction &I, StringRef Check) {
@@ -53,14 +95,13 @@ static bool mayRecurse(Function &F) {
 
 void addChecks(Module &M) {
   for (Instruction *I : instructionsOf(M)) {
-    if (isa<LoadInst, StoreInst, AtomicRMWInst, MemIntrinsic>(I))
-      checkReach(*I);
     if (isa<LoadInst, StoreInst>(I))
       checkAlignment(*I);
     else if (isa<UnreachableInst>(I))
       callBefore(*I, "unreachable");
     else if (isa<AllocaInst>(I) && !cast<AllocaInst>(I)->isStaticAlloca())
       callBefore(*I->getNextNode(), "check_stack");
+    checkReach(*I);
   }
   // The engine sizes stacks for everything else.
   for (Function &F : M)

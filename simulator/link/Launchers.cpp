@@ -23,12 +23,27 @@ static uint64_t laneCount(const Function &F) {
   return Features.contains("+wavefrontsize32") ? 32 : 64;
 }
 
+static unsigned amdGeneration(const Function &F) {
+  return AMDGPU::getIsaVersion(
+             F.getFnAttribute("target-cpu").getValueAsString())
+      .Major;
+}
+
 /// On gfx10 and gfx11, ds_bpermute stays within each half of 64 lanes.
 static uint64_t shuffleSpan(const Function &F) {
-  const unsigned Generation =
-      AMDGPU::getIsaVersion(F.getFnAttribute("target-cpu").getValueAsString())
-          .Major;
+  const unsigned Generation = amdGeneration(F);
   return Generation == 10 || Generation == 11 ? 32 : 64;
+}
+
+/// AMD's lanes share their wave's scratch, whose size must fit a register
+/// field.
+static uint64_t stackBound(const Function &F) {
+  if (F.getParent()->getTargetTriple().isNVPTX())
+    return 512 << 10;
+  const unsigned Generation = amdGeneration(F);
+  const uint64_t Step = Generation >= 11 ? 256 : 1024;
+  const uint64_t WaveBytes = (Generation >= 12 ? 64 << 20 : 8 << 20) - Step;
+  return WaveBytes / (laneCount(F) == 32 ? 32 : 64);
 }
 
 static uint64_t threadBound(const Function &F) {
@@ -59,8 +74,9 @@ struct Uses {
 
 class LauncherBuilder {
 public:
-  LauncherBuilder(Module &M, const SharedLayout &Shared)
-      : M(M), Shared(Shared), B(M.getContext()) {
+  LauncherBuilder(Module &M, const SharedLayout &Shared,
+                  const StackNeeds &Stacks)
+      : M(M), Shared(Shared), Stacks(Stacks), B(M.getContext()) {
     SmallVector<Function *> IndirectTargets;
     for (Function &F : M)
       if (!F.hasKernelCallingConv() && F.hasAddressTaken())
@@ -99,11 +115,13 @@ public:
                                ConstantPointerNull::get(B.getPtrTy()));
   }
 
-  Function *removeImageFile() {
-    Function *Remover = startFunction({});
-    callEngine(B, "remove_image_file", B.getVoidTy(), Remover);
+  /// Makes a function that hands the image's addresses to the engine.
+  Function *reportImage(StringRef EngineFunction) {
+    Function *Reporter = startFunction({});
+    callEngine(B, EngineFunction, B.getVoidTy(),
+               {linkerSymbol("__ehdr_start"), linkerSymbol("_end")});
     B.CreateRetVoid();
-    return Remover;
+    return Reporter;
   }
 
 private:
@@ -175,6 +193,13 @@ private:
     return makeConstant(ConstantStruct::getAnon(M.getContext(), Fields));
   }
 
+  Constant *linkerSymbol(StringRef Name) {
+    GlobalVariable *Symbol = M.getOrInsertGlobal(Name, B.getInt8Ty());
+    Symbol->setLinkage(GlobalValue::ExternalWeakLinkage);
+    Symbol->setVisibility(GlobalValue::HiddenVisibility);
+    return Symbol;
+  }
+
   Constant *variableOrNull(const Twine &Name) {
     if (GlobalVariable *Variable = M.getNamedGlobal(Name.str()))
       return Variable;
@@ -198,6 +223,7 @@ private:
       linkError("kernel " + Kernel.getName() + " needs " + Twine(SharedBytes) +
                 " bytes of shared memory; a team has " +
                 Twine(maxStaticSharedBytes(Maker)));
+    const StackNeed Stack = Stacks.lookup(&Kernel);
     return makeRecord(
         {makeString(Kernel.getName()), makeThreadEntry(Kernel),
          B.getInt64(Kernel.arg_size()),
@@ -206,19 +232,23 @@ private:
          B.getInt64(static_cast<uint64_t>(Maker)),
          B.getInt64(laneCount(Kernel)), B.getInt64(shuffleSpan(Kernel)),
          B.getInt64(threadBound(Kernel)), B.getInt64(All.PrivateBytes),
-         makeRecord(Variables), B.getInt64(All.Shared.size())});
+         B.getInt64(Stack.Bytes), B.getInt64(stackBound(Kernel)),
+         B.getInt64(Stack.IsUnbounded), makeRecord(Variables),
+         B.getInt64(All.Shared.size())});
   }
 
   Module &M;
   const SharedLayout &Shared;
+  const StackNeeds &Stacks;
   IRBuilder<> B;
   DenseMap<Function *, Uses> UsesOf;
 };
 
 } // namespace
 
-void addLaunchers(Module &M, const SharedLayout &Shared) {
-  LauncherBuilder Builder(M, Shared);
+void addLaunchers(Module &M, const SharedLayout &Shared,
+                  const StackNeeds &Stacks) {
+  LauncherBuilder Builder(M, Shared, Stacks);
   for (Function &F : M)
     if (F.hasKernelCallingConv() && !F.isDeclaration())
       Builder.replaceKernel(F);
@@ -227,8 +257,9 @@ void addLaunchers(Module &M, const SharedLayout &Shared) {
   };
   transformGlobalCtors(M, InOneThread);
   transformGlobalDtors(M, InOneThread);
-  // Not sooner, since a debugger reads the file.
-  appendToGlobalDtors(M, Builder.removeImageFile(), 0);
+  appendToGlobalCtors(M, Builder.reportImage("add_image"), 0);
+  // Not sooner, since a debugger reads the image's file.
+  appendToGlobalDtors(M, Builder.reportImage("remove_image"), 0);
 }
 
 } // namespace xteam::sim

@@ -75,11 +75,12 @@ static std::unique_ptr<TargetMachine> makeHostMachine() {
 
 static void retarget(Module &M, const TargetMachine &Host, StringRef Engine) {
   finishLowering(M);
+  const StackNeeds Stacks = countStacks(M);
   trackAbsentLanes(M);
-  trackConvergence(M);
   addChecks(M);
+  trackConvergence(M);
   const SharedLayout Shared = layOutSharedMemory(M);
-  addLaunchers(M, Shared);
+  addLaunchers(M, Shared, Stacks);
   relocateSharedMemory(Shared);
   bindCalls(M, exportsOf(Engine));
   changeDataLayout(M, Host.createDataLayout());

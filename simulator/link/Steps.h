@@ -33,6 +33,14 @@ struct SharedSlot {
 
 using SharedLayout = MapVector<GlobalVariable *, SharedSlot>;
 
+/// The stack that a function takes on a GPU, with all that it calls.
+struct StackNeed {
+  uint64_t Bytes = 0;
+  bool IsUnbounded = false;
+};
+
+using StackNeeds = DenseMap<const Function *, StackNeed>;
+
 [[noreturn]] void linkError(const Twine &Message);
 
 /// Calls the engine's function "sim.<Name>".
@@ -50,22 +58,30 @@ inline BasicBlock::iterator bodyStart(Function &F) {
 /// A copy, so that the caller may add and remove instructions.
 SmallVector<Instruction *, 0> instructionsOf(Module &M);
 
+/// The C library's name for a function of libdevice or OCML, or nothing. If it
+/// has no such function, the final link says so.
+std::string mathLibraryName(StringRef Name);
+
 /// Does what a GPU's code generator would still do to the module.
 void finishLowering(Module &M);
 
-/// Makes each thread record where it is when it meets or waits for others.
-void trackConvergence(Module &M);
+/// Also makes each thread count its stack as it runs.
+StackNeeds countStacks(Module &M);
 
 /// Reports uses of values that were shuffled from absent lanes.
 void trackAbsentLanes(Module &M);
 
-/// Checks alignment, stack depth and unreachable code.
+/// Checks addresses, alignment, stack depth and unreachable code.
 void addChecks(Module &M);
+
+/// Makes each thread record where it is when it meets or waits for others.
+void trackConvergence(Module &M);
 
 SharedLayout layOutSharedMemory(Module &M);
 
 /// Puts a launcher in each kernel's place, and in that of each constructor.
-void addLaunchers(Module &M, const SharedLayout &Shared);
+void addLaunchers(Module &M, const SharedLayout &Shared,
+                  const StackNeeds &Stacks);
 
 /// Points each shared variable into the memory of the current team.
 void relocateSharedMemory(const SharedLayout &Shared);

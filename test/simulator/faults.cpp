@@ -142,6 +142,20 @@ static void foreignStack() {
   });
 }
 
+// CHECK-LABEL: foreign-shared
+// CHECK-NEXT: team 1, thread 0: reaches into the shared memory of another team
+static void foreignShared() {
+  launch(2, 1, [](uint32_t *Data) {
+    SHARED uint32_t Scratch;
+    auto *Published = reinterpret_cast<uint32_t *volatile *>(Data + 2);
+    if (teamId() == 0)
+      *Published = (uint32_t *)&Scratch;
+    while (!*Published)
+      ;
+    **Published = 1;
+  });
+}
+
 static void recurse(uint32_t *Data) {
   if (!loadAtomically(Data[0]))
     recurse(Data);
@@ -207,6 +221,7 @@ int main(int Count, char **Arguments) {
               {"misaligned-vector", misalignedVector},
               {"wild-pointer", wildPointer},
               {"foreign-stack", foreignStack},
+              {"foreign-shared", foreignShared},
               {"endless-recursion", endlessRecursion},
               {"planted-trap", plantedTrap},
               {"large-team", largeTeam},

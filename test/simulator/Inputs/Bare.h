@@ -3,6 +3,7 @@
 #ifndef XTEAM_TEST_SIMULATOR_BARE_H
 #define XTEAM_TEST_SIMULATOR_BARE_H
 
+#include <omp.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +22,8 @@ inline uint64_t __gpu_lane_mask() { __builtin_trap(); }
 inline void __gpu_sync_threads() { __builtin_trap(); }
 inline void __gpu_sync_lane(uint64_t) { __builtin_trap(); }
 #endif
+
+extern "C" void *llvm_omp_target_alloc_host(size_t Bytes, int Device);
 
 inline uint32_t threadId() { return __gpu_thread_id_x(); }
 inline uint32_t teamId() { return __gpu_block_id_x(); }
@@ -44,8 +47,10 @@ inline void storeAtomically(uint32_t &Word, uint32_t Value) {
   __atomic_store_n(&Word, Value, __ATOMIC_RELEASE);
 }
 
-/// The simulated device shares the host's memory, so nothing needs a map.
-alignas(16) inline uint32_t Memory[1 << 17];
+/// Pinned, so that nothing needs a map.
+using Words = uint32_t[1 << 17];
+inline Words &Memory = *static_cast<Words *>(
+    memset(llvm_omp_target_alloc_host(sizeof(Words), 0), 0, sizeof(Words)));
 
 template <class Body> void launch(int Teams, int Threads, Body Kernel) {
   uint32_t *Data = Memory;
