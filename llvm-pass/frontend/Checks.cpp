@@ -3,6 +3,7 @@
 
 #include "Captures.h"
 #include "ClassIdentities.h"
+#include "ExplicitSchedules.h"
 #include "LambdaNames.h"
 #include "LastCounters.h"
 #include "Marks.h"
@@ -75,6 +76,8 @@ class Checker : public SemaConsumer, DynamicRecursiveASTVisitor {
       checkScans(*Directive);
       mendCaptures(*Directive);
       markOwnKernel(*Directive);
+      xteam::frontend::showExplicitSchedules(*Directive,
+                                             Actions->getASTContext());
       if (auto *Loop = dyn_cast<OMPLoopDirective>(Directive))
         xteam::frontend::mendLastCounters(*Loop, Actions->getASTContext());
     }

@@ -9,6 +9,9 @@ namespace xteam::frontend {
 /// neither mapped nor private to each of them.
 inline constexpr char ThreadsTalk[] = "ompx_xteam_threads_talk";
 
+/// An assumption on the functions around a loop with a `dist_schedule` clause.
+inline constexpr char DistSchedule[] = "ompx_xteam_dist_schedule";
+
 /// Starts an assumption on a kernel that other units must not share. The rest
 /// of it tells this unit from them.
 inline constexpr char OwnUnit[] = "ompx_xteam_own";
