@@ -38,3 +38,17 @@ build_and_check_fused() {
   rm "$log"
   return "$status"
 }
+
+# add_runner FOLDER PROGRAM
+# Makes FOLDER/run, with the libraries that programs like this one need.
+add_runner() {
+  local folder=$1 program=$2 library
+  mkdir -p "$folder/lib"
+  # libomp and libomptarget also open each other by their unversioned names.
+  ldd "$program" | awk '$1 !~ /^lib(c|m)\.so/ && $3 ~ /^\// { print $3 }' |
+    xargs -d '\n' cp -L -t "$folder/lib"
+  for library in libomp libomptarget; do
+    ln -sf "$(basename "$folder/lib/$library".so.*)" "$folder/lib/$library.so"
+  done
+  cp "$(dirname "${BASH_SOURCE[0]}")/gpu/run" "$folder"
+}

@@ -6,10 +6,6 @@ namespace xteam::fuzz {
 
 namespace {
 
-std::string pragma(const std::string &Text) {
-  return text("#pragma omp ", Text, "\n");
-}
-
 /// The loops from `First` up to `End`, under a directive that collapses them.
 std::string loops(const std::string &Directive, const LoopNest &Nest,
                   size_t First, size_t End) {
@@ -17,47 +13,45 @@ std::string loops(const std::string &Directive, const LoopNest &Nest,
       pragma(End - First > 1 ? text(Directive, " collapse(", End - First, ")")
                              : Directive);
   for (size_t I = First; I < End; ++I)
-    Code += Nest.Headers[I] + "\n";
+    Code += Nest.Loops[I].Header + "\n";
   return Code;
 }
 
-/// The clauses of each level. Any may be empty.
-struct Clauses {
-  std::string Teams, Distribute, Parallel;
+long threads(Random &R) {
+  return R.number({1, 2, 7, 31, 32, 33, 63, 64, 65, 96, 128, 200, 256});
+}
 
-  Clauses(Random &R, long ItemBytes) {
-    // Each thread of each team has its own items, however short the loop.
-    const long MostTeams = ItemBytes > 1000 ? 12 : 600;
-    if (R.oneIn(3))
-      Teams += text(" num_teams(",
+Clauses makeClauses(Random &R, long ItemBytes) {
+  Clauses C;
+  // Each thread of each team has its own items, however short the loop.
+  const long MostTeams = ItemBytes > 1000 ? 12 : 600;
+  if (R.oneIn(3))
+    C.Teams += text(" num_teams(",
                     R.constant(R.number({1, 2, 3, 7, 40, MostTeams})), ")");
-    if (R.oneIn(3))
-      Teams += text(" thread_limit(", R.constant(threads(R)), ")");
-    if (R.oneIn(6))
-      Distribute =
-          text(" dist_schedule(static",
-               R.oneIn(2) ? "" : ", " + R.constant(R.between(20, 300)), ")");
-    if (R.oneIn(6))
-      Parallel += text(" num_threads(", R.constant(threads(R)), ")");
-    if (R.oneIn(4))
-      Parallel += text(" schedule(",
+  if (R.oneIn(3))
+    C.Teams += text(" thread_limit(", R.constant(threads(R)), ")");
+  if (R.oneIn(6))
+    C.Distribute =
+        text(" dist_schedule(static",
+             R.oneIn(2) ? "" : ", " + R.constant(R.between(20, 300)), ")");
+  if (R.oneIn(6))
+    C.Parallel += text(" num_threads(", R.constant(threads(R)), ")");
+  if (R.oneIn(4))
+    C.Parallel += text(" schedule(",
                        R.pick({"static", "static, 1", "static, 5", "dynamic",
                                "dynamic, 3", "guided", "auto", "runtime"}),
                        ")");
-    if (R.oneIn(12))
-      Parallel += text(" if(parallel : ", R.pick({"zero", "!zero"}), ")");
-  }
-
-  static long threads(Random &R) {
-    return R.number({1, 2, 7, 31, 32, 33, 63, 64, 65, 96, 128, 200, 256});
-  }
-};
+  if (R.oneIn(12))
+    C.Parallel += text(" if(parallel : ", R.pick({"zero", "!zero"}), ")");
+  return C;
+}
 
 /// Fixes the thread and team of every iteration, so that a body may use them.
-void prescribe(Random &R, Clauses &C, Construct &Made) {
-  const long Teams = R.between(1, 5), Threads = Clauses::threads(R);
+void prescribe(Random &R, Construct &Made) {
+  const long Teams = R.between(1, 5), Threads = threads(R);
   const long TeamChunk = R.between(30, 400),
              ThreadChunk = R.number({1, 1, 3, 8});
+  Clauses &C = Made.With;
   C.Teams =
       text(" num_teams(", R.constant(Teams), ") thread_limit(", Threads, ")");
   C.Distribute = text(" dist_schedule(static, ", R.constant(TeamChunk), ")");
@@ -92,77 +86,123 @@ std::string prepareRegion(Random &R, Construct &Made) {
   }
 }
 
-} // namespace
+Shape chooseShape(Random &R, const LoopNest &Nest) {
+  if (Nest.IsFar)
+    return Shape::Grid;
+  if (Nest.Loops.size() > 1 && R.oneIn(2))
+    return Shape::Rows;
+  const long Form = R.between(0, 13);
+  return Form < 8    ? Shape::Grid
+         : Form < 12 ? Shape::Flat
+         : Form < 13 ? Shape::Team
+                     : Shape::Loop;
+}
 
-Construct makeConstruct(Random &R, const LoopNest &Nest, long ItemBytes) {
-  Construct Made;
-  Made.Observed = Made.Modelled = "2";
-  if (R.oneIn(8))
+/// Chooses the clauses, and what the body may learn from them.
+void chooseClauses(Random &R, const LoopNest &Nest, size_t Outer,
+                   const Launch &Host, long ItemBytes, Construct &Made) {
+  // Few threads, or a region for each chunk, would take hours.
+  if (Nest.IsFar)
+    return;
+  Made.With = makeClauses(R, ItemBytes);
+  if (Made.Form == Shape::Loop)
+    return;
+  if (!Host.overlaps() && R.oneIn(Made.Form == Shape::Grid ? 4 : 3))
+    relyOnOrder(R, Nest, Outer, Made);
+  else if (Made.Form == Shape::Grid && R.oneIn(8))
+    prescribe(R, Made);
+  else if (R.oneIn(8))
     Made.Observed =
         R.pick({"2 * (omp_get_thread_num() < omp_get_num_threads())",
                 "2 * (omp_get_team_num() < omp_get_num_teams())"});
-  const bool CallsOpenMP = Made.Observed != "2";
-  Clauses C(R, ItemBytes);
+  else
+    Made.IsSimd = R.oneIn(4);
+}
+
+/// The refusals of docs/fast-path.md that depend on the clauses.
+bool mayBeRefused(const Construct &Made) {
+  const Clauses &C = Made.With;
+  const bool HasRegion = Made.Form == Shape::Grid || Made.Form == Shape::Rows;
+  if (mentions(Made.Observed, "omp_get_"))
+    return Made.Form != Shape::Grid || !C.Distribute.empty() ||
+           !C.Parallel.empty();
+  return (Made.Form == Shape::Rows && (mentions(C.Parallel, "num_threads") ||
+                                       mentions(C.Parallel, "if("))) ||
+         (HasRegion &&
+          (mentions(C.Parallel, "dynamic") || mentions(C.Parallel, "guided") ||
+           mentions(C.Parallel, "runtime")));
+}
+
+} // namespace
+
+Construct makeConstruct(Random &R, const LoopNest &Nest, const Launch &Host,
+                        long ItemBytes) {
+  Construct Made;
+  Made.Form = chooseShape(R, Nest);
+  const size_t Depth = Nest.Loops.size();
+  const size_t Outer = Made.Form == Shape::Rows ? Depth - 1 : Depth;
+  chooseClauses(R, Nest, Outer, Host, ItemBytes, Made);
+  Made.MustFuse = !mayBeRefused(Made);
+
+  const Clauses &C = Made.With;
+  const std::string Simd = Made.IsSimd ? " simd" : "";
   const std::string Reductions = text(" ", ReductionsMark);
-  const std::string Last = text(" ", LastprivateMark);
-  const std::string Simd = !CallsOpenMP && R.oneIn(5) ? " simd" : "";
-  const size_t Depth = Nest.Headers.size();
+  const std::string For = text("parallel for", Simd, C.Parallel, Reductions);
+  // One directive may not name an item in both kinds of reduction clause.
+  const bool SplitsTarget = Host.overlaps() || R.oneIn(6);
+  const bool SplitsTeams =
+      Made.Form != Shape::Team && Made.Form != Shape::Loop && R.oneIn(5);
+  Made.TakesLastprivate =
+      !SplitsTarget && !SplitsTeams &&
+      (Made.Form == Shape::Grid || Made.Form == Shape::Team);
 
-  std::string Target = text(" ", MapsMark);
-  if (R.oneIn(10)) {
-    Target += " nowait";
-    Made.After = pragma("taskwait");
-  }
-  const auto Teams = [&] {
-    return R.oneIn(2)
-               ? pragma(text("target teams", Target, C.Teams, Reductions))
-               : pragma("target" + Target) +
-                     pragma(text("teams", C.Teams, Reductions));
+  // The names of the directives that are being combined, and their clauses.
+  std::string Names = "target ", Rest = TargetMark;
+  const auto Split = [&] {
+    Made.Before += pragma(Names + Rest);
+    Names = Rest = "";
   };
-
-  const long Form = R.between(0, 15);
-  if (Form < 9 && Simd.empty() && R.oneIn(6))
-    prescribe(R, C, Made);
-  const std::string Shared = text("distribute parallel for", Simd, C.Distribute,
-                                  C.Parallel, Reductions, Last);
-  if (Form < 7) {
-    Made.Before =
-        loops(text("target teams ", Shared, Target, C.Teams), Nest, 0, Depth);
-  } else if (Form < 9) {
-    Made.Before = Teams() + loops(Shared, Nest, 0, Depth);
-  } else if (Form == 9 && !CallsOpenMP && R.oneIn(2)) {
-    Made.Before =
-        pragma("target" + Target) +
-        loops(text("teams loop", C.Teams, Reductions), Nest, 0, Depth);
-    Made.MaxIterations = 1500;
-  } else if (Form == 9 && !CallsOpenMP) {
-    Made.Before = loops(text("target teams loop", Target, C.Teams, Reductions),
-                        Nest, 0, Depth);
-    Made.MaxIterations = 3000;
-  } else if (Form == 10) {
-    Made.Before = loops(
-        text("target parallel for", Simd, Target, C.Parallel, Reductions, Last),
-        Nest, 0, Depth);
-  } else {
-    // With a nest, its last loop may go to the threads.
-    const size_t Outer = Depth > 1 && !R.oneIn(4) ? Depth - 1 : Depth;
-    const std::string Distribute =
-        text("distribute", Outer == Depth ? Simd : "", C.Distribute);
-    Made.Before = R.oneIn(3) && Simd.empty()
-                      ? Teams() + loops(Distribute, Nest, 0, Outer)
-                      : loops(text("target teams ", Distribute, Target, C.Teams,
-                                   Reductions),
-                              Nest, 0, Outer);
-    if (Outer < Depth && !CallsOpenMP && R.oneIn(2)) {
-      Made.Before += "{\n" + prepareRegion(R, Made);
-      Made.After = "}\n" + Made.After;
-    }
-    if (Outer < Depth)
-      Made.Before += loops(text("parallel for", Simd, C.Parallel, Reductions),
-                           Nest, Outer, Depth);
-    Made.MaxIterations = 1500;
+  if (SplitsTarget)
+    Split();
+  if (Made.Form != Shape::Team) {
+    Names += "teams ";
+    Rest += C.Teams;
+    if (SplitsTeams || Made.Form != Shape::Grid)
+      Rest += Reductions;
+    if (SplitsTeams)
+      Split();
   }
-  Made.TakesLastprivate = Form < 7 || Form == 10;
+  switch (Made.Form) {
+  case Shape::Grid:
+    Names += text("distribute ", For, C.Distribute);
+    break;
+  case Shape::Flat:
+    Names += text("distribute", Simd, C.Distribute);
+    break;
+  case Shape::Rows:
+    Names += "distribute" + C.Distribute;
+    break;
+  case Shape::Team:
+    Names += For;
+    break;
+  case Shape::Loop:
+    Names += "loop";
+    break;
+  }
+  Made.Before +=
+      loops(text(Names, " ", Rest, " ", LastprivateMark), Nest, 0, Outer);
+  if (Made.Form != Shape::Grid && Made.Form != Shape::Team)
+    Made.MaxIterations = 1500;
+  if (Made.Form != Shape::Rows)
+    return Made;
+
+  if (Made.Observed == "2" && R.oneIn(2))
+    Made.RowStart += prepareRegion(R, Made);
+  if (!Host.overlaps() && R.oneIn(10))
+    Made.RowEnd += makeWaitForTeams(R, "int(row % 7)", Made);
+  Made.Before += text("{\nconst long row = ", Nest.logical(Outer), ";\n",
+                      Made.RowStart, loops(For, Nest, Outer, Depth));
+  Made.After = Made.RowEnd + "}\n";
   return Made;
 }
 

@@ -1,6 +1,7 @@
 // The parts from which the fuzzer builds a kernel. All are source text, in
-// which `k` is an iteration's array index, and `n` bounds the number of
-// iterations.
+// which `k` is an iteration's array index, `logical` is its number, `i` is the
+// outermost counter, and `n` bounds the number of iterations. The serial twin
+// is the same text without its directives.
 
 #ifndef XTEAM_SMOKE_FUZZ_GENERATOR_H
 #define XTEAM_SMOKE_FUZZ_GENERATOR_H
@@ -16,6 +17,22 @@ template <class... Part> std::string text(const Part &...Parts) {
   std::ostringstream Stream;
   (Stream << ... << Parts);
   return Stream.str();
+}
+
+inline std::string pragma(const std::string &Text) {
+  return text("#pragma omp ", Text, "\n");
+}
+
+inline bool mentions(const std::string &Code, const std::string &Name) {
+  return Code.find(Name) != std::string::npos;
+}
+
+inline std::string replaced(std::string Code, const std::string &Mark,
+                            const std::string &By) {
+  for (size_t At = 0; (At = Code.find(Mark, At)) != std::string::npos;
+       At += By.size())
+    Code.replace(At, Mark.size(), By);
+  return Code;
 }
 
 /// Uses no distribution of the standard library, so that a seed means the same
@@ -45,43 +62,119 @@ private:
   std::mt19937_64 Engine;
 };
 
+/// Marks stand for text that is known only later.
+inline constexpr char ReductionsMark[] = "@reductions";
+inline constexpr char TargetMark[] = "@target";
+inline constexpr char LastprivateMark[] = "@lastprivate";
+/// After the innermost loop's length, for a term that is zero.
+inline constexpr char SlackMark[] = "@slack";
+/// Where a far loop starts. The twin skips the iterations that do nothing.
+inline constexpr char StartMark[] = "@start";
+
 /// A reduction variable.
 struct Item {
   std::string Declaration, Clause;
-  /// The variable that holds the result, and how a map clause names it.
-  std::string Variable, Mapped;
+  /// How a map clause names it.
+  std::string Mapped;
   std::string Update;
+  /// The values that must equal the twin's.
+  std::vector<std::string> Results;
   long Bytes;
 };
 
+struct Loop {
+  std::string Header;
+  /// From 0 up, in the order of the iterations.
+  std::string Logical;
+  /// Zero for the outermost loop, whose length depends on `n`.
+  long Length = 0;
+};
+
 struct LoopNest {
-  /// One `for` header for each collapsed loop.
-  std::vector<std::string> Headers;
-  /// Defines `k`, and `logical`, the iteration's number.
+  std::vector<Loop> Loops;
+  /// Defines `k` and `logical`.
   std::string Indices;
+  /// Whether about 2^31 idle iterations may precede the others.
+  bool IsFar = false;
+
+  /// The iteration's number in the first `Depth` loops.
+  std::string logical(size_t Depth) const;
+};
+
+enum class Shape {
+  /// `distribute parallel for`
+  Grid,
+  /// `distribute`
+  Flat,
+  /// `distribute` around `parallel for`
+  Rows,
+  /// `parallel for` without teams
+  Team,
+  /// `teams loop`
+  Loop
+};
+
+/// The clauses of each level. Any may be empty.
+struct Clauses {
+  std::string Teams, Distribute, Parallel;
 };
 
 /// What goes around a loop body.
 struct Construct {
+  Shape Form = Shape::Grid;
+  Clauses With;
+  bool IsSimd = false;
   std::string Before, After;
+  /// Code at the start of the body, and before and after a row's region.
+  std::string BodyStart, RowStart, RowEnd;
+  /// Items that this code updates.
+  std::vector<Item> Items;
   /// Defines `observed`, a small integer from the thread's and team's numbers,
   /// on the device and in the serial loop.
-  std::string Observed, Modelled;
+  std::string Observed = "2", Modelled = "2";
   long MaxIterations = 20000;
   bool TakesLastprivate = false;
+  /// False if docs/fast-path.md allows a refusal.
+  bool MustFuse = true;
 };
 
+/// How the host starts a kernel.
+struct Launch {
+  enum Kind { Waits, Deferred, Chained, InTaskReduction } How;
+  bool IsResident;
+
+  explicit Launch(Random &R);
+  /// Launches that overlap share their items, and may not store anything else.
+  bool overlaps() const { return How == InTaskReduction; }
+  /// Fills in the clauses of `target`, and adds the host's code around it.
+  std::string wrap(Random &R, const std::string &Region,
+                   const std::vector<Item> &Items) const;
+};
+
+/// Declares what terms and side effects refer to.
+std::string declareVariables(Random &R);
 /// An expression with an integer value of at most 400 either way.
 std::string makeTerm(Random &R);
+/// A term that divides a counter, with mixed signs and widths.
+std::string makeDivision(Random &R);
+
+Item makeScalar(Random &R, const std::string &Name);
 Item makeItem(Random &R, const std::string &Name);
-std::string makeSideEffects(Random &R);
+
 LoopNest makeLoopNest(Random &R);
 
-/// The text of a construct has these in place of its clauses.
-inline constexpr char ReductionsMark[] = "@reductions";
-inline constexpr char MapsMark[] = "@maps";
-inline constexpr char LastprivateMark[] = "@lastprivate";
-Construct makeConstruct(Random &R, const LoopNest &Nest, long ItemBytes);
+std::string makeSideEffects(Random &R, Construct &Around);
+/// Takes a lock that all teams share. Only one thread of a team may run this.
+std::string makeWaitForTeams(Random &R, const std::string &Term,
+                             Construct &Around);
+
+/// Chooses clauses that fix the order of some iterations, and code that relies
+/// on it. The first `Outer` loops go to the teams.
+void relyOnOrder(Random &R, const LoopNest &Nest, size_t Outer,
+                 Construct &Made);
+
+Construct makeConstruct(Random &R, const LoopNest &Nest, const Launch &Host,
+                        long ItemBytes);
 
 } // namespace xteam::fuzz
 

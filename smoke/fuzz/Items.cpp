@@ -4,25 +4,24 @@
 
 namespace xteam::fuzz {
 
-std::string makeTerm(Random &R) {
-  const std::string Array = R.pick({"shorts", "ints", "floats", "doubles"});
-  return R.pick({"bytes[k]", "bytes[k]", Array + "[k]", Array + "[k]",
-                 text(Array, "[k] * ", R.pick({"ints[k]", "floats[k]"})),
-                 text(Array, "[k + 1] - ", Array, "[k]"), Array + "[bytes[k]]",
-                 Array + "[k / 2]", "int(k % 97)", "scramble(k)",
-                 "scramble_apart(k)", "__builtin_fabs(doubles[k])",
-                 "(ints[k] > 0 ? shorts[k] : 1)", "factor * shorts[k]",
-                 "larger(floor, ints[k])", "larger_apart(factor, ints[k] + 1)",
-                 "observed"});
-}
-
 namespace {
 
+/// The type and operator of a scalar, or of an array's elements.
 struct Scalar {
   std::string Type, Operator;
+  /// The name in the clause. harness.hpp declares minima and maxima of its own.
+  std::string Identifier;
+  /// A zero or an infinity that the operands hold, if any.
+  std::string Special;
+  /// Whether every operand is `Special`.
+  bool IsAllSpecial = false;
   long Bytes;
 
   explicit Scalar(Random &R) {
+    if (R.oneIn(4)) {
+      chooseSpecial(R);
+      return;
+    }
     Bytes = R.number({1, 2, 4, 4, 4, 8, 8, 8});
     if (Bytes >= 4 && R.oneIn(2)) {
       Type = Bytes == 4 ? "float" : "double";
@@ -35,9 +34,56 @@ struct Scalar {
                                 : R.pick({"+", "+", "+", "+", "min", "max", "*",
                                           "&", "|", "^", "&&", "||"});
     }
+    Identifier = Operator;
+  }
+
+  void chooseSpecial(Random &R) {
+    Bytes = R.number({4, 8});
+    Type = Bytes == 4 ? "float" : "double";
+    Identifier = Operator = R.pick({"+", "*", "min", "min", "max", "max"});
+    Special = R.pick({"-0.0", "-0.0", "0.0", "infinity", "-infinity"});
+    if (!isExtreme())
+      return;
+    const bool IsMax = Operator == "max";
+    if (R.oneIn(5)) {
+      IsAllSpecial = true;
+      Special = IsMax ? "-infinity" : "infinity";
+      Identifier += R.pick({"", "_from_infinity"});
+    } else if (!R.oneIn(4)) {
+      Identifier += R.pick({"_from_zero", "_from_zero", "_from_zero",
+                            "_from_infinity", "_from_seven"});
+      // The other zero ties with the initial value.
+      if (R.oneIn(2))
+        Special = IsMax ? "-0.0" : "0.0";
+    }
+  }
+
+  bool isExtreme() const { return Operator == "min" || Operator == "max"; }
+
+  /// `Value`, except in some iterations.
+  std::string withSpecial(Random &R, const std::string &Value) const {
+    if (Special.empty())
+      return Value;
+    const long Period = mentions(Special, "infinity") ? 509 : 13;
+    return text(Type, "(",
+                IsAllSpecial ? "k >= zero"
+                             : text("k % ", Period, " == ", R.between(0, 12)),
+                " ? ", Special, " : ", Value, ")");
+  }
+
+  /// The order of combination decides the sign of any other zero.
+  std::vector<std::string> results(const std::string &X) const {
+    if (!Special.empty() && Operator == "*")
+      return {X, text("signs_of(", X, ")")};
+    return {X};
   }
 
   std::string initial(Random &R) const {
+    if (IsAllSpecial)
+      return Special;
+    // No private copy may start beyond the original.
+    if (mentions(Identifier, "_from_"))
+      return text(R.between(1, 9) * (Operator == "max" ? 1 : -1));
     if (Operator == "&&" || Operator == "||" || Type == "bool")
       return Operator == "&&" ? "1" : "0";
     return Operator == "&" ? text(Type, "(-1)") : text(R.between(1, 9));
@@ -51,15 +97,22 @@ struct Scalar {
                                   ? text(Type, "(int(", Term, "))")
                                   : text(Type, "(", Term, ")");
     const std::string Rare = text("(k % 509 == ", R.between(0, 60), ")");
-    if (Operator == "min" || Operator == "max") {
-      const std::string Beats = text("v", Operator == "min" ? " < " : " > ", X);
+    if (isExtreme()) {
+      const bool TakesTies = R.oneIn(Special.empty() ? 4 : 2);
+      const std::string Beats =
+          text("v", Operator == "min" ? " <" : " >", TakesTies ? "= " : " ", X);
       // Ties everywhere would hide a lost iteration.
       const std::string Spread =
-          Bytes < 4 ? "" : text(" + ", Type, "(k * 7919 % 10007)");
-      return text("{ const ", Type, " v = ", Value, Spread, "; ",
-                  R.pick({text("if (", Beats, ") ", X, " = v;"),
-                          text(X, " = ", Beats, " ? v : ", X, ";")}),
-                  " }");
+          Bytes < 4 ? ""
+                    : text(Identifier == "min_from_zero" ? " - " : " + ", Type,
+                           "(k * 7919 % 10007)");
+      std::string Keep = R.pick({text("if (", Beats, ") ", X, " = v;"),
+                                 text(X, " = ", Beats, " ? v : ", X, ";")});
+      if (!Special.empty() && R.oneIn(6))
+        Keep =
+            text(X, " = __builtin_elementwise_", Operator, "num(", X, ", v);");
+      return text("{ const ", Type, " v = ", withSpecial(R, Value + Spread),
+                  "; ", Keep, " }");
     }
     if (Operator == "&&" || Operator == "||") {
       const std::string Test = Operator == "&&" ? "!" + Rare : Rare;
@@ -74,6 +127,7 @@ struct Scalar {
     else if (Operator == "|" || Operator == "&")
       Operand =
           text(Operator == "&" ? "~" : "", "(uint64_t", Rare, " << k % 64)");
+    Operand = withSpecial(R, Operand);
     if (Operator == "+" && R.oneIn(4))
       return R.pick({text("++", X, ";"), text(X, " -= ", Operand, ";"),
                      text("add_to(", X, ", ", Operand, ");"),
@@ -85,19 +139,6 @@ struct Scalar {
                    text(X, " = ", X, " ", Operator, " ", Operand, ";")});
   }
 };
-
-Item makeScalar(Random &R, const std::string &Name) {
-  const Scalar S(R);
-  std::string Update = S.update(R, Name);
-  if (R.oneIn(5))
-    Update += " " + S.update(R, Name);
-  return {text(S.Type, " ", Name, " = ", S.initial(R), ";"),
-          text(S.Operator, " : ", Name),
-          Name,
-          Name,
-          Update,
-          S.Bytes};
-}
 
 Item makeArray(Random &R, const std::string &Name) {
   const Scalar S(R);
@@ -134,9 +175,9 @@ Item makeArray(Random &R, const std::string &Name) {
     if (R.oneIn(5))
       Update += " " + S.update(R, At("0"));
   }
-  return {Declaration, text(S.Operator, " : ", Section),
-          Name,        Section,
-          Update,      S.Bytes * Length};
+  return {Declaration,     text(S.Identifier, " : ", Section),
+          Section,         Update,
+          S.results(Name), S.Bytes * Length};
 }
 
 Item makeRecord(Random &R, const std::string &Name) {
@@ -146,8 +187,8 @@ Item makeRecord(Random &R, const std::string &Name) {
     return Item{text(Type, " ", Name, " = ", Initial, ";"),
                 text(Operator, " : ", Name),
                 Name,
-                Name,
                 Name + Update,
+                {Name},
                 32};
   };
   switch (R.between(0, 2)) {
@@ -165,15 +206,51 @@ Item makeRecord(Random &R, const std::string &Name) {
   }
 }
 
+/// Makes the update depend on a true fact about the address of the private copy
+/// or of the original.
+void useAddress(Random &R, const std::string &Name, Item &Made) {
+  const size_t Bracket = Made.Mapped.find(" : ");
+  const std::string Own = text("&", Bracket == std::string::npos
+                                        ? Made.Mapped
+                                        : Made.Mapped.substr(0, Bracket) + "]");
+  const std::string Original = Name + "_original";
+  Made.Declaration +=
+      text(" const auto *", Original, " = (const char *)", Own, ";");
+  Made.Update = text(
+      "if (",
+      R.pick({Original, text(Original, " != (const char *)scale"),
+              text("uintptr_t(", Original, ") > 99"),
+              text("!is_null_apart(", Original, ")"),
+              text("(const void *)", Own, " != scale"),
+              text("uintptr_t(", Own, ") % alignof(decltype(*", Own, ")) == 0"),
+              text("!is_null_apart(", Own, ")")}),
+      ") { ", Made.Update, " }");
+}
+
 } // namespace
 
+Item makeScalar(Random &R, const std::string &Name) {
+  const Scalar S(R);
+  std::string Update = S.update(R, Name);
+  if (R.oneIn(5))
+    Update += " " + S.update(R, Name);
+  return {text(S.Type, " ", Name, " = ", S.initial(R), ";"),
+          text(S.Identifier, " : ", Name),
+          Name,
+          Update,
+          S.results(Name),
+          S.Bytes};
+}
+
 Item makeItem(Random &R, const std::string &Name) {
-  const long Kind = R.between(0, 9);
+  const long Kind = R.between(0, 10);
   Item Made = Kind < 6   ? makeScalar(R, Name)
-              : Kind < 8 ? makeArray(R, Name)
+              : Kind < 9 ? makeArray(R, Name)
                          : makeRecord(R, Name);
   if (R.oneIn(5))
     Made.Update = text("if (", makeTerm(R), " > 0) { ", Made.Update, " }");
+  if (R.oneIn(10))
+    useAddress(R, Name, Made);
   return Made;
 }
 

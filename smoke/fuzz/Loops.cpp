@@ -1,96 +1,105 @@
-// Loop headers, and what a body does besides reducing.
+// Loop headers.
 
 #include "Generator.h"
 
 namespace xteam::fuzz {
 
-namespace {
+/// A first value from which the counter soon changes its sign in some type.
+static long edgeOf(Random &R, const std::string &Type) {
+  const long Edge = Type == "int"        ? 0
+                    : Type == "unsigned" ? 1L << 31
+                    : Type == "long"     ? R.number({0, 1L << 31, 1L << 32})
+                                         : R.number({1L << 31, 1L << 32});
+  return Edge - R.between(1, 60);
+}
 
-struct Header {
-  std::string Text;
-  /// From 0 up, in the order of the iterations.
-  std::string Logical;
-};
+static std::string pickType(Random &R) {
+  return R.pick({"int", "int", "int", "unsigned", "long", "long", "size_t"});
+}
 
-/// A loop of `Count` iterations over nonnegative values.
-Header makeHeader(Random &R, const std::string &I, const std::string &Count,
-                  bool IsPlain) {
-  const std::string Type =
-      R.pick({"int", "int", "int", "unsigned", "long", "long", "size_t"});
-  const long First = IsPlain || R.oneIn(2) ? 0 : R.between(1, 9);
+/// A loop of `Count` iterations. Its counter stays nonnegative and small,
+/// unless it starts at an edge.
+static Loop makeLoop(Random &R, const std::string &I, const std::string &Count,
+                     bool StartsAtEdge) {
+  const bool IsPlain = !StartsAtEdge && R.oneIn(2);
+  const std::string Type = pickType(R);
+  const long First = StartsAtEdge            ? edgeOf(R, Type)
+                     : IsPlain || R.oneIn(2) ? 0
+                                             : R.between(1, 9);
   const long Step = IsPlain || !R.oneIn(3) ? 1 : R.between(2, 3);
   const std::string Stride = Step == 1 ? "1" : R.constant(Step);
   const std::string Span = text(Type, "(", Count, ") * ", Step);
+  const auto Past = [&](long Offset) {
+    return text(Type, "(", First + Offset, ")");
+  };
 
   if (!IsPlain && R.oneIn(4)) {
-    // It stays above zero, so that an unsigned index cannot wrap.
-    const std::string Top = text(Span, " + ", First + Step);
-    return {text("for (", Type, " ", I, " = ", Top, "; ", I, " > ",
-                 First + Step, "; ", I, " -= ", Stride, ")"),
+    // It stays above `First`, so that an unsigned counter cannot wrap.
+    const std::string Top = text(Span, " + ", Past(Step));
+    return {text("for (", Type, " ", I, " = ", Top, "; ", I, " > ", Past(Step),
+                 "; ", I, " -= ", Stride, ")"),
             text("(", Top, " - ", I, ") / ", Step)};
   }
-  std::string Test = text(I, " < ", First, " + ", Span);
+  std::string Test = text(I, " < ", Past(0), " + ", Span);
   if (First && R.oneIn(3))
-    Test = text(I, " <= ", First - 1, " + ", Span);
+    Test = text(I, " <= ", Past(-1), " + ", Span);
   else if (Step == 1 && R.oneIn(8))
-    Test = text(I, " != ", First, " + ", Span);
-  return {text("for (", Type, " ", I, " = ", First, "; ", Test, "; ",
+    Test = text(I, " != ", Past(0), " + ", Span);
+  return {text("for (", Type, " ", I, " = ", Past(0), "; ", Test, "; ",
                Step == 1 ? "++" + I : text(I, " += ", Stride), ")"),
-          text("(", I, " - ", First, ") / ", Step)};
+          text("(", I, " - ", Past(0), ") / ", Step)};
 }
 
-} // namespace
+/// The compiler numbers iterations from zero, so only a loop that long takes
+/// that number past 2^31.
+static LoopNest makeFarLoop(Random &R) {
+  const std::string Type = R.pick({"unsigned", "unsigned", "unsigned", "long"});
+  return {{{text("for (", Type, " i = ", StartMark, "; i < far + ", Type,
+                 "(n); ++i)"),
+            "i - far"}},
+          "if (i < far) continue;\n"
+          "const long logical = i - far, k = logical;",
+          true};
+}
+
+std::string LoopNest::logical(size_t Depth) const {
+  const std::string Own = text("long(", Loops[Depth - 1].Logical, ")");
+  return Depth == 1 ? Own
+                    : text("(", logical(Depth - 1), " * ",
+                           Loops[Depth - 1].Length, " + ", Own, ")");
+}
 
 LoopNest makeLoopNest(Random &R) {
-  if (!R.oneIn(3)) {
-    const Header Only = makeHeader(R, "i", "n", R.oneIn(2));
-    return {{Only.Text},
-            text("const auto k = i; const long logical = ", Only.Logical, ";")};
+  if (R.oneIn(20))
+    return makeFarLoop(R);
+  std::vector<long> Lengths;
+  if (R.between(0, 4) < 2) {
+    Lengths = {R.number({1, 2, 5, 16, 37, 64, 150})};
+    if (R.oneIn(3))
+      Lengths.push_back(R.between(1, 5));
   }
-  std::vector<long> Extents = {R.number({1, 2, 5, 16, 37, 64, 150})};
-  if (R.oneIn(3))
-    Extents.push_back(R.between(1, 5));
   long Inner = 1;
-  for (const long Extent : Extents)
-    Inner *= Extent;
+  for (const long Length : Lengths)
+    Inner *= Length;
 
-  const Header Outer = makeHeader(R, "i", text("n / ", Inner), R.oneIn(2));
-  LoopNest Nest{{Outer.Text}, ""};
-  std::string Logical = text("long(", Outer.Logical, ")");
-  for (const long Extent : Extents) {
-    const Header Next = makeHeader(R, text("j", Nest.Headers.size()),
-                                   R.constant(Extent), R.oneIn(2));
-    Nest.Headers.push_back(Next.Text);
-    Logical = text("(", Logical, " * ", Extent, " + long(", Next.Logical, "))");
+  const bool StartsAtEdge = R.oneIn(6);
+  LoopNest Nest;
+  Nest.Loops = {
+      makeLoop(R, "i", Inner == 1 ? "n" : text("n / ", Inner), StartsAtEdge)};
+  for (const long Length : Lengths) {
+    const size_t Depth = Nest.Loops.size();
+    Nest.Loops.push_back(makeLoop(
+        R, text("j", Depth),
+        R.constant(Length) + (Depth == Lengths.size() ? SlackMark : ""),
+        R.oneIn(12)));
+    Nest.Loops.back().Length = Length;
   }
-  Nest.Indices = text("const long logical = ", Logical, "; const ",
-                      R.pick({"int", "long"}), " k = logical;");
+  Nest.Indices =
+      text("const long logical = ", Nest.logical(Nest.Loops.size()), "; const ",
+           Lengths.empty() && !StartsAtEdge
+               ? "auto k = i;"
+               : R.pick({"int", "long"}) + " k = logical;");
   return Nest;
-}
-
-std::string makeSideEffects(Random &R) {
-  std::string Code;
-  while (R.oneIn(2)) {
-    const std::string Term = text("int(", makeTerm(R), ")");
-    Code += R.pick({
-        text("out_ints[k] = ", Term, ";"),
-        text("out_doubles[k] += ", Term, ";"),
-        text("out_bytes[k] = ", Term, ";"),
-        text("if (", Term, " > 1) out_ints[k] += 3;"),
-        // `alias` may or may not be `out_ints`.
-        text("out_ints[k] = ", Term,
-             "; alias[k] += 5; out_doubles[k] = out_ints[k];"),
-        text("for (int r = 0; r < bytes[k] % 4; ++r) out_doubles[k] += ints[k "
-             "+ r];"),
-        text("if (", Term, " == 3) continue;"),
-        text("{ int local[3] = {1, 2, 3}; local[bytes[k] % 3] = ", Term,
-             "; out_ints[k] = local[k % 3]; }"),
-        text("if (k % 50 == 0) __atomic_fetch_add(counter, 1, "
-             "__ATOMIC_RELAXED);"),
-    });
-    Code += "\n";
-  }
-  return Code;
 }
 
 } // namespace xteam::fuzz

@@ -3,6 +3,7 @@
 
 #include "Generator.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <iostream>
@@ -11,85 +12,129 @@ using namespace xteam::fuzz;
 
 static constexpr unsigned long KernelsPerProgram = 12;
 
-static void replace(std::string &Code, const char *Mark,
-                    const std::string &By) {
-  for (size_t At; (At = Code.find(Mark)) != std::string::npos;)
-    Code.replace(At, std::strlen(Mark), By);
+/// Prints a function. The serial twin has no directives.
+static void printFunction(const std::string &Name, const std::string &Code,
+                          bool IsSerial) {
+  std::cout << "\nstatic void " << Name << "(Run &run, long n, int zero) {\n"
+            << "constexpr bool serial = " << IsSerial << ";\n";
+  std::istringstream Lines(replaced(Code, StartMark, IsSerial ? "far" : "0"));
+  for (std::string Line; std::getline(Lines, Line);)
+    if (!IsSerial || !(mentions(Line, "#pragma") || mentions(Line, "FUSED")))
+      std::cout << Line << "\n";
+  std::cout << "}\n";
 }
 
-/// Pointers into the arrays, at offsets that spoil their alignment.
-static std::string declarePointers(Random &R) {
-  std::string Code;
-  for (const char *Array : {"bytes", "shorts", "ints", "floats", "doubles",
-                            "out_bytes", "out_ints", "out_doubles"})
-    Code += text("auto *", Array, " = run.arrays.", Array, " + ",
-                 R.oneIn(2) ? 0 : R.between(1, 17), ";\n");
-  return Code + "int *alias = zero ? ints : out_ints, *counter = "
-                "&run.arrays.counter;\n"
-                "int factor = 3 + zero, last = -1, floor_value = 1 + zero;\n"
-                "const int &floor = floor_value;\n";
+static std::string makeBody(Random &R, const LoopNest &Nest, const Launch &Host,
+                            const std::vector<Item> &Items, Construct &Around) {
+  std::string Body;
+  if (Nest.IsFar && !Host.overlaps())
+    Body +=
+        text("out_ints[k] = ", makeDivision(R), " + ", makeDivision(R), ";\n");
+  const auto AddSideEffects = [&] {
+    if (!Host.overlaps() && !Nest.IsFar)
+      Body += makeSideEffects(R, Around);
+  };
+  AddSideEffects();
+  for (const Item &I : Items)
+    Body += I.Update + "\n";
+  if (Items.empty())
+    Body += "out_ints[k] += ints[k];\n";
+  else
+    AddSideEffects();
+  return Body;
 }
 
-/// Prints two functions, and returns the statement that compares them.
-static std::string printKernel(Random &R, unsigned long Number) {
-  std::string Setup = declarePointers(R), Reductions, Maps, Updates, Saves;
+/// Whether the address of a team's variable may reach code that the compiler
+/// does not look into, which it then takes for a write.
+static bool mayWriteToTeam(const Construct &Around, const std::string &Body) {
+  const std::string Code = Around.RowStart + Body;
+  return Around.Form == Shape::Rows &&
+         (mentions(Code, "larger_apart(") || mentions(Code, "add_apart(two") ||
+          mentions(Code, "is_null_apart(pair") ||
+          mentions(Code, "uintptr_t(pair") ||
+          mentions(Code, "through_table(pair"));
+}
+
+/// Unless it is fused, each row or chunk sets up and merges all items in every
+/// thread, which the simulator would take seconds for.
+static long mostIterations(const Construct &Around, const LoopNest &Nest,
+                           long ItemBytes) {
+  const bool HasRows = Around.Form == Shape::Rows;
+  if (!HasRows && Around.MustFuse && Around.With.Distribute.empty())
+    return Around.MaxIterations;
+  const long Regions = 8 + 100000 / (ItemBytes + 1);
+  return std::min(Around.MaxIterations,
+                  Regions * (HasRows ? Nest.Loops.back().Length : 16));
+}
+
+namespace {
+struct Printed {
+  /// Its entry in the harness's table.
+  std::string Entry;
+  bool MustFuse;
+};
+} // namespace
+
+/// Prints a kernel and its twin.
+static Printed printKernel(Random &R, unsigned long Number) {
+  const Launch Host(R);
+  const LoopNest Nest = makeLoopNest(R);
+  std::vector<Item> Items;
   long Bytes = 0;
-  for (long Count = R.number({0, 1, 1, 1, 1, 2, 2, 3, 5}); Count; --Count) {
-    const Item I = makeItem(R, text("x", Count));
+  for (long Count = Host.overlaps() ? R.between(1, 2)
+                    : Nest.IsFar    ? R.between(0, 1)
+                                    : R.number({0, 1, 1, 1, 1, 2, 2, 3, 5});
+       Count; --Count) {
+    Items.push_back((Host.overlaps() || Nest.IsFar ? makeScalar : makeItem)(
+        R, text("x", Count)));
+    Bytes += Items.back().Bytes;
+  }
+  Construct Around = makeConstruct(R, Nest, Host, Bytes);
+  const bool HasLast = Around.TakesLastprivate && R.oneIn(6);
+  const std::string Body =
+      text(Around.BodyStart, HasLast ? "last = k + ints[k];\n" : "",
+           makeBody(R, Nest, Host, Items, Around));
+  Items.insert(Items.end(), Around.Items.begin(), Around.Items.end());
+
+  std::string Setup = declareVariables(R), Reductions, Saves;
+  for (const Item &I : Items) {
     Setup += I.Declaration + "\n";
     Reductions += text(" reduction(", I.Clause, ")");
-    Maps += text(" map(tofrom : ", I.Mapped, ")");
-    Updates += I.Update + "\n";
-    Saves += text("run.save(", I.Variable, ");\n");
-    Bytes += I.Bytes;
+    for (const std::string &Result : I.Results)
+      Saves += text("save(run, ", Result, ");\n");
   }
-  const LoopNest Nest = makeLoopNest(R);
-  Construct Around = makeConstruct(R, Nest, Bytes);
-  std::string Body = makeSideEffects(R) + Updates;
-  Body += Updates.empty() ? "out_ints[k] += ints[k];\n" : makeSideEffects(R);
-
-  // Before a `teams` directive, only the map clause keeps the result.
-  const bool IsSplit =
-      Around.Before.find("omp target teams") == std::string::npos;
-  const bool IsResident = !Maps.empty() && R.oneIn(6);
-  const bool HasLast = Around.TakesLastprivate && R.oneIn(8);
+  // With no iteration, a lastprivate variable is undefined.
   if (HasLast)
-    Body = "last = k + ints[k];\n" + Body;
-  replace(Around.Before, ReductionsMark, Reductions);
-  replace(Around.Before, LastprivateMark,
-          HasLast ? R.pick({"lastprivate(last)", "lastprivate(last) map(last)"})
-                  : "");
-  replace(Around.Before, MapsMark, IsSplit || R.oneIn(3) ? Maps : "");
-  if (IsResident) {
-    Around.Before =
-        text("#pragma omp target data", Maps, "\n{\n", Around.Before);
-    Around.After += "}\n";
-  }
+    Saves += "save(run, n < 750 ? 0 : last);\n";
 
-  std::string Serial;
-  for (const std::string &Header : Nest.Headers)
-    Serial += Header + "\n";
-  const auto Print = [&](const char *Kind, const std::string &Before,
-                         const std::string &Observed,
-                         const std::string &After) {
-    std::cout << "\nstatic void " << Kind << Number
-              << "(Run &run, long n, int zero) {\n"
-              << Setup << Before << "{\n"
-              << Nest.Indices << "\nconst int observed = " << Observed << ";\n"
-              << Body << "}\n"
-              << After
-              << Saves
-              // With no iteration, a lastprivate variable is undefined.
-              << "run.save(n < 750 ? 0 : last);\n}\n";
-  };
-  Print("offloaded", Around.Before, Around.Observed, Around.After);
-  Print("serial", Serial, Around.Modelled, "");
+  Around.MustFuse &= !mayWriteToTeam(Around, Body);
+  const bool Distributes = Around.Form != Shape::Team;
+  std::string Region =
+      text(Distributes && !Around.MustFuse ? "// MAYBE FUSED\n" : "",
+           Around.Before, "{\n", Nest.Indices,
+           "\nconst int observed = @observed;\n", Body, "}\n", Around.After);
+  Region = replaced(Region, ReductionsMark, Reductions);
+  Region = replaced(
+      Region, LastprivateMark,
+      HasLast ? R.pick({"lastprivate(last)", "lastprivate(last) map(last)"})
+              : "");
+  Region = replaced(Region, SlackMark,
+                    mentions(Around.RowStart, "slack") ? " + slack" : "");
+  const std::string Code = Setup + Host.wrap(R, Region, Items) + Saves;
+  printFunction(text("offloaded", Number),
+                replaced(Code, "@observed", Around.Observed), false);
+  printFunction(text("serial", Number),
+                replaced(Code, "@observed", Around.Modelled), true);
 
-  const long Most = Around.MaxIterations;
-  const long Small = R.between(0, 70), Middle = R.between(70, Most / 8);
-  return text("compare(\"kernel ", Number, "\", offloaded", Number, ", serial",
-              Number, ", ", (1 + Bytes / 16) * 20000 / Most, ", {", Small, ", ",
-              Middle, ", ", R.between(Most / 2, Most), "});\n");
+  const long Most = mostIterations(Around, Nest, Bytes);
+  const long Small = R.between(0, 70), Middle = R.between(70, 70 + Most / 8);
+  const long Large = R.between(Most / 2, Most);
+  return {text("{", Number, ", offloaded", Number, ", serial", Number, ", ",
+               (1 + Bytes / 16) * 20000 / Most, ", {", Small, ", ", Middle,
+               ", ", Large, "}, Callers::",
+               R.oneIn(5) ? R.pick({"threads", "teams", "tasks"}) : "one",
+               "},\n"),
+          Distributes && Around.MustFuse};
 }
 
 static bool parse(const char *Text, unsigned long &Value) {
@@ -108,11 +153,22 @@ int main(int Count, char **Arguments) {
     return 2;
   }
   std::cout << "#include \"harness.hpp\"\n";
-  std::string Comparisons;
+  std::string Table;
+  int Fused = 0;
   for (unsigned long Number = 0; Number < KernelsPerProgram; ++Number) {
+    if (Count == 3 && Number != Only)
+      continue;
     Random R(Seed * KernelsPerProgram + Number);
-    if (Count == 2 || Number == Only)
-      Comparisons += printKernel(R, Number);
+    const Printed Kernel = printKernel(R, Number);
+    Table += Kernel.Entry;
+    Fused += Kernel.MustFuse;
   }
-  std::cout << "\nint main() {\n" << Comparisons << "return finish();\n}\n";
+  std::cout << "\n// FUSED: " << Fused
+            << "\nint main(int count, char **arguments) {\n"
+            << "const Kernel kernels[] = {\n"
+            << Table << "};\n"
+            << "for (const Kernel &kernel : kernels)\n"
+            << "if (count < 2 || atoi(arguments[1]) == kernel.number)\n"
+            << "failures += compare(kernel, FUZZ_PLAIN);\n"
+            << "return finish();\n}\n";
 }

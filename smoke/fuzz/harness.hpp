@@ -1,24 +1,36 @@
-// What a generated program includes: its data, the functions that its loops
-// call, and the comparison of each kernel with its serial twin.
+// What a generated program includes: the types and functions that its loops
+// use.
 
 #ifndef XTEAM_SMOKE_FUZZ_HARNESS_HPP
 #define XTEAM_SMOKE_FUZZ_HARNESS_HPP
 
 #include "../smoke.h"
-#include <initializer_list>
-#include <stdint.h>
-#include <string.h>
+#include "runs.hpp"
 
-/// No loop reaches past this index.
-constexpr int capacity = 64000;
+#ifndef FUZZ_PLAIN
+#define FUZZ_PLAIN false
+#endif
 
-/// The inputs are small integers, so that every order gives the same result.
-struct Arrays {
-  uint8_t bytes[capacity], out_bytes[capacity];
-  int16_t shorts[capacity];
-  int ints[capacity], out_ints[capacity], counter;
-  float floats[capacity];
-  double doubles[capacity], out_doubles[capacity];
+constexpr double infinity = __builtin_inf();
+
+// Minima and maxima whose private copies start from other values than the
+// built-in ones do.
+#define FUZZ_EXTREME(name, type, beats, start)                                 \
+  OMP(declare reduction(name:type : omp_out =                                  \
+                            omp_in beats omp_out ? omp_in : omp_out)           \
+          initializer(omp_priv = start))
+#define FUZZ_EXTREMES(from, lowest)                                            \
+  FUZZ_EXTREME(max_from_##from, float, >, lowest)                              \
+  FUZZ_EXTREME(max_from_##from, double, >, lowest)                             \
+  FUZZ_EXTREME(min_from_##from, float, <, -(lowest))                           \
+  FUZZ_EXTREME(min_from_##from, double, <, -(lowest))
+FUZZ_EXTREMES(zero, 0.0)
+FUZZ_EXTREMES(seven, -7.0)
+FUZZ_EXTREMES(infinity, -__builtin_inf())
+
+/// Small enough for the host to carry it in a kernel's arguments.
+struct Pair {
+  int part[2];
 };
 
 struct Lowest {
@@ -59,65 +71,56 @@ template <class T, class U> [[gnu::noinline]] void add_apart(T &sum, U term) {
   sum += term;
 }
 
-/// The data and the results of one run of a loop.
-struct Run {
-  Arrays arrays;
-  long double results[30000];
-  int count;
+[[gnu::noinline]] inline bool is_null_apart(const void *address) {
+  return !address;
+}
+inline int or_else(const int *optional, int otherwise) {
+  return optional ? *optional : otherwise;
+}
+/// Stores both addresses, and reads through one.
+inline int through_table(const int *a, const int *b, long k) {
+  const int *table[] = {a, b};
+  return *table[k & 1];
+}
 
-  void reset(unsigned seed) {
-    memset(&arrays, 0, sizeof arrays);
-    count = 0;
-    const bool is_skewed = seed % 5 == 0;
-    for (int i = 0; i < capacity; ++i) {
-      seed = seed * 1664525 + 1013904223;
-      arrays.bytes[i] = is_skewed && i % 64 ? 200 : seed >> 24;
-      arrays.shorts[i] = int(seed >> 20 & 15) - 7;
-      arrays.ints[i] = int(seed >> 16 & 15) - 7;
-      arrays.floats[i] = int(seed >> 12 & 15) - 7;
-      arrays.doubles[i] = int(seed >> 8 & 15) - 7;
-    }
-  }
+/// Needs a large frame, but little time. The result is below 100.
+template <unsigned length> int detour(int x) {
+  int table[length];
+  const unsigned at = unsigned(x) * 769 % (length - 1);
+  table[at] = x, table[at + 1] = 3 * x;
+  return unsigned(table[at + (x & 1)] + 1) % 100;
+}
 
-  template <class T> void save(const T &value) { results[count++] = value; }
-  template <class T, size_t length> void save(const T (&values)[length]) {
-    for (const T &value : values)
-      save(value);
-  }
-  template <class T, int length> void save(const Tuple<T, length> &tuple) {
-    save(tuple.part);
-  }
-  void save(const Lowest &lowest) { save(lowest.value), save(lowest.index); }
-  void save(const float _Complex &z) { save(__real__ z), save(__imag__ z); }
-  void save(const double _Complex &z) { save(__real__ z), save(__imag__ z); }
-};
+template <class T> int signs_of(T value) {
+  return __builtin_signbit(value) != 0;
+}
+template <class T, size_t length> int signs_of(const T (&values)[length]) {
+  unsigned hash = 0;
+  for (T value : values)
+    hash = 31 * hash + signs_of(value);
+  return hash;
+}
 
-/// `zero` is 0. It makes constants that the compiler cannot see.
-using Loop = void(Run &, long n, int zero);
-
-/// `weight` says how much slower an iteration is without the rewrite.
-inline void compare(const char *name, Loop offloaded, Loop serial,
-                    [[maybe_unused]] long weight,
-                    std::initializer_list<long> sizes) {
-  static Run got, want;
-  Arrays &arrays = got.arrays;
-  for (long n : sizes) {
-#ifdef FUZZ_PLAIN
-    n %= 10 + 5000 / weight;
-#endif
-    got.reset(n), want.reset(n);
-#pragma omp target data map(arrays)
-    offloaded(got, n, 0);
-    serial(want, n, 0);
-    int i = 0;
-    while (i < want.count && got.results[i] == want.results[i])
-      ++i;
-    CHECK_THAT(i == want.count, "%s, n = %ld: result %d is %Lg, not %Lg", name,
-               n, i, got.results[i], want.results[i]);
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): both were zeroed.
-    CHECK_THAT(memcmp(&arrays, &want.arrays, sizeof arrays) == 0,
-               "%s, n = %ld: the stores differ", name, n);
-  }
+template <class T> void save(Run &run, const T &value) {
+  run.results[run.count++] = value;
+}
+template <class T, size_t length>
+void save(Run &run, const T (&values)[length]) {
+  for (const T &value : values)
+    save(run, value);
+}
+template <class T, int length>
+void save(Run &run, const Tuple<T, length> &tuple) {
+  save(run, tuple.part);
+}
+inline void save(Run &run, const Lowest &lowest) {
+  save(run, lowest.value), save(run, lowest.index);
+}
+inline void save(Run &run, const double _Complex &z) {
+  save(run, __real__ z), save(run, __imag__ z);
+}
+inline void save(Run &run, const float _Complex &z) {
+  save(run, __real__ z), save(run, __imag__ z);
 }
 
 #endif
