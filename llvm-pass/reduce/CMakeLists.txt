@@ -1,5 +1,7 @@
 target_sources(XteamPass PRIVATE
   Reduce.cpp
+  prove/Order.cpp
+  prove/Waits.cpp
   recognise/Body.cpp
   recognise/ClangLoops.cpp
   recognise/Descriptors.cpp
@@ -12,25 +14,27 @@ target_sources(XteamPass PRIVATE
   rewrite/Divisions.cpp
   rewrite/Histograms.cpp
   rewrite/InnerLoop.cpp
-  rewrite/Logical.cpp
   rewrite/LoopBody.cpp
   rewrite/Records.cpp
   rewrite/Replace.cpp
   rewrite/RowWalks.cpp
   rewrite/Rows.cpp
   rewrite/Schedule.cpp
+  rewrite/Shares.cpp
   rewrite/SideEffects.cpp
   rewrite/Signals.cpp
   rewrite/SmallArrays.cpp
   rewrite/Streams.cpp
   rewrite/Tiles.cpp
-  rewrite/Updates.cpp
   rewrite/Vectors.cpp
   support/Calls.cpp
   support/Flow.cpp
+  support/Inlining.cpp
   support/Kernel.cpp
   support/Markers.cpp
   support/Memory.cpp
+  support/Record.cpp
   support/Simplify.cpp
   support/TeamCode.cpp
+  support/Updates.cpp
 )

@@ -1,16 +1,15 @@
 #include "Reduce.h"
 
 #include "PlanAttribute.h"
+#include "reduce/prove/Order.h"
 #include "reduce/rewrite/Rewrite.h"
 #include "reduce/rewrite/SmallArrays.h"
-#include "reduce/rewrite/Updates.h"
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "reduce/support/Simplify.h"
 #include "reduce/support/TeamCode.h"
-#include "llvm/ADT/SetVector.h"
+#include "reduce/support/Updates.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 
@@ -32,17 +31,11 @@ struct Directive {
 
 Directive survey(Function &Kernel) {
   Directive Found;
-  SmallSetVector<Function *, 16> Reached;
-  Reached.insert(&Kernel);
-  for (size_t Index = 0; Index < Reached.size(); ++Index) {
-    const StringRef Name = Reached[Index]->getName();
+  for (const Function *Reached : findReached(Kernel)) {
+    const StringRef Name = Reached->getName();
     Found.Distributes |= Name.starts_with("__kmpc_distribute_");
     Found.Reduces |= Name.ends_with("_reduce_nowait_v2");
     Found.ReducesAcrossTeams |= Name.ends_with("teams_reduce_nowait_v2");
-    for (Instruction &I : instructions(*Reached[Index]))
-      for (Value *Operand : I.operands())
-        if (auto *Referenced = dyn_cast<Function>(Operand))
-          Reached.insert(Referenced);
   }
   return Found;
 }
@@ -81,11 +74,11 @@ Error rewrite(Kernel &K) {
   replaceDivisions(K.F);
   simplify(K.F);
   unrollLoopsWithinBodies(K.F);
-  detachLogicalUpdates(K);
   for (const Reduction &R : findReductions(K.F))
     for (unsigned I = 0; I < R.numItems(); ++I)
       flattenConditionalUpdates(*R.item(I));
   simplify(K.F);
+  settleSchedules(K);
   shareInnerLoop(K);
 
   if (Error Refusal = lowerReductions(K, convertArraysToBins(K)))
@@ -120,6 +113,12 @@ std::string describe(const Kernel &K) {
     Out << ", " << K.BytesInFlight << " bytes in flight";
   if (!K.Observer.empty())
     Out << ", one iteration at a time because it " << K.Observer;
+  if (K.KeptSchedule == Reliance::Always)
+    Out << ", in the order of its schedule";
+  else if (K.KeptSchedule != Reliance::Never)
+    Out << ", in the order of its schedule if the program fixes the launch";
+  if (K.Waits && K.Plan.Shape != abi::LoopShape::Grid)
+    Out << ", with teams kept apart because they may wait for each other";
   if (K.Plan.TeamBytes != 0)
     Out << "; " << K.Plan.TeamBytes << " bytes reduced in one team step and "
         << "one grid step";

@@ -117,6 +117,8 @@ enum LaunchFlag : uint64_t {
   /// signal, which saves a fence: the 32-bit half H arrives in word H of the
   /// mailbox, with MailboxMark. The results' pointers are not used.
   ResultsInMailbox = 1U << 3,
+  /// As UserTeamCount, for the size of a team.
+  UserTeamSize = 1U << 4,
   /// Shifted left by N: the old value of Results[N] is in the carried words.
   FirstResultCarried = 1U << 8,
 };

@@ -102,6 +102,8 @@ Launch::Launch(const void *Location, Device &Target, int32_t NumTeams,
   Arguments.ThreadLimit[0] = Choice.Shape.Threads;
   if (Request.Teams != 0)
     Extra[abi::Flags] |= abi::UserTeamCount;
+  if (Request.Threads != 0)
+    Extra[abi::Flags] |= abi::UserTeamSize;
   if (std::holds_alternative<AtomicFinish>(Choice.Shape.Finish))
     Extra[abi::Flags] |= abi::AtomicFinish;
 

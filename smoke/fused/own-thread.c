@@ -1,6 +1,6 @@
 // A loop that asks who runs it, or that relies on the order within a thread,
 // gets the answers that OpenMP promises.
-// FUSED: 3
+// FUSED: 4
 #include "../smoke.h"
 
 enum { N = 5000 };
@@ -36,7 +36,6 @@ int main(void) {
 
   // The iterations of a chunk run in order too.
   sum = 0;
-  // NOT FUSED
 #pragma omp target teams distribute parallel for reduction(+ : sum)            \
     dist_schedule(static, 100) schedule(static, 10)
   for (int i = 0; i < N; ++i)

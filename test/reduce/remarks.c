@@ -65,18 +65,6 @@ void refused(int n) {
   for (int i = 0; i < n; ++i)
     sum += elsewhere(i);
 
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'omp_get_thread_num', {{.*}} under a schedule of its own
-#pragma omp target teams distribute parallel for schedule(static, 4)           \
-    reduction(+ : sum)
-  for (int i = 0; i < n; ++i)
-    sum += omp_get_thread_num();
-
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} its schedule has chunks, and an iteration may depend on the one before
-#pragma omp target teams distribute parallel for schedule(static, 4)           \
-    reduction(+ : sum)
-  for (int i = 0; i < n; ++i)
-    sum += x[i] = i;
-
   // CHECK: :[[@LINE+1]]:1: remark: {{.*}} an inner parallel region has a 'num_threads' or 'if' clause
 #pragma omp target teams distribute reduction(+ : sum)
   for (int row = 0; row < n; ++row)

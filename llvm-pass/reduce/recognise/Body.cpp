@@ -1,8 +1,9 @@
-// Iterations may move to other threads only where the program cannot tell. It
-// can tell by asking who runs them, or by relying on the order within a chunk.
+// Finds out what a kernel's code does, and whether it can tell which thread or
+// team runs it.
 
 #include "Recognise.h"
 
+#include "reduce/prove/Waits.h"
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "llvm/Analysis/CFG.h"
@@ -21,18 +22,15 @@ static std::string describe(const Instruction &I) {
                       : "calls '" + demangle(Name) + "'";
 }
 
-/// Only a grid loop with the default schedules can keep clang's mapping.
+/// Only in a grid loop are the program's threads and teams the hardware's.
 static Error checkObserver(const Kernel &K, const Instruction &I, CallKind Kind,
-                           const Region *Within, const Directives &Found) {
+                           const Region *Within) {
   const std::string Observer =
       "it " + describe(I) + ", which may tell one thread from another, ";
   if (K.Plan.Shape != abi::LoopShape::Grid)
     return refuse(Observer + "in a plain 'distribute' loop; define what it "
                              "calls in this file, or use 'distribute parallel "
                              "for'");
-  if (Found.HasChunks || Found.HasOwnSchedule)
-    return refuse(Observer + "under a schedule of its own; remove the "
-                             "'schedule' and 'dist_schedule' clauses");
   if (Kind == CallKind::ObservesTeam)
     return Error::success();
   if (!Within)
@@ -40,27 +38,6 @@ static Error checkObserver(const Kernel &K, const Instruction &I, CallKind Kind,
   if (Within->ThreadLimit)
     return refuse(Observer + "under 'num_threads' or 'if'; use 'thread_limit'");
   return Error::success();
-}
-
-/// Whether an iteration leaves something, other than a reduction item, for the
-/// thread's next one.
-static bool carriesState(Function &F, const WorkLoop &Work, const LoopInfo &LI,
-                         const MemoryReach &Memory) {
-  const Loop *L = Work.loop(LI);
-  if (!L)
-    return false;
-  const auto Items = findItems(F);
-  for (BasicBlock *Block : L->blocks())
-    for (Instruction &I : *Block)
-      if (Memory.writtenBy(I) == Reach::Private &&
-          !Items.contains(objectOf(I.getOperand(isa<StoreInst>(I) ? 1 : 0))))
-        return true;
-  // A variable that the body only sets does not flow back into it.
-  return any_of(L->getHeader()->phis(), [&](const PHINode &Carried) {
-    return any_of(Carried.users(), [&](const User *U) {
-      return L->contains(cast<Instruction>(U));
-    });
-  });
 }
 
 /// For a variable whose address goes to a call or into memory.
@@ -124,8 +101,7 @@ Error checkBody(Kernel &K, const Directives &Found) {
     if (Kind < CallKind::ObservesThread && usesTeamMemory(I))
       Kind = CallKind::ObservesThread;
     if (Kind >= CallKind::ObservesTeam) {
-      if (Error Refusal =
-              checkObserver(K, I, Kind, Found.regionOf(&I, DT), Found))
+      if (Error Refusal = checkObserver(K, I, Kind, Found.regionOf(&I, DT)))
         return Refusal;
       K.Observer = describe(I);
       K.NeedsRuntimeState |= Kind == CallKind::Unknown;
@@ -143,12 +119,13 @@ Error checkBody(Kernel &K, const Directives &Found) {
       any_of(Found.Regions, [](const Region &R) { return R.ThreadLimit; }))
     return refuse("an inner parallel region has a 'num_threads' or 'if' "
                   "clause; remove it");
-  if (Found.HasChunks && (K.Writes || any_of(Loops, [&](const WorkLoop &L) {
-                            return carriesState(K.F, L, LI, Memory);
-                          })))
-    return refuse("its schedule has chunks, and an iteration may depend on the "
-                  "one before; remove the 'schedule' and 'dist_schedule' "
-                  "clauses");
+  for (const Instruction *Wait : findWaits(K.F)) {
+    // The threads that repeat it would not all see the same value.
+    if (K.Replicates && Found.isSequential(Wait, DT))
+      return refuse("it may wait for another team outside its parallel "
+                    "regions; move that loop into one");
+    K.Waits = true;
+  }
   return Error::success();
 }
 

@@ -16,7 +16,7 @@
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
-using Schedule = omp::OMPScheduleType;
+using ScheduleKind = omp::OMPScheduleType;
 
 namespace xteam {
 namespace {
@@ -31,11 +31,20 @@ struct Start {
   CallInst *Fetch = nullptr;
 
   Type *indexType() const { return Chunk->getType(); }
-  Schedule schedule() const {
-    const auto *Kind = dyn_cast<ConstantInt>(Call->getArgOperand(2));
-    return Kind ? static_cast<Schedule>(Kind->getZExtValue()) &
-                      ~Schedule::MonotonicityMask
-                : Schedule::None;
+  ScheduleKind code() const {
+    const auto *Code = dyn_cast<ConstantInt>(Call->getArgOperand(2));
+    return Code ? static_cast<ScheduleKind>(Code->getZExtValue())
+                : ScheduleKind::None;
+  }
+  ScheduleKind kind() const { return code() & ~ScheduleKind::MonotonicityMask; }
+
+  /// As in Schedule.
+  Value *emitChunk() const {
+    IRBuilder<> B(Call);
+    if (match(Chunk, m_StrictlyPositive()))
+      return B.CreateZExt(Chunk, B.getInt64Ty());
+    return B.CreateBinaryIntrinsic(
+        Intrinsic::smax, B.CreateSExt(Chunk, B.getInt64Ty()), B.getInt64(1));
   }
 };
 
@@ -150,7 +159,7 @@ Expected<SmallVector<IndexLoop>> takeWholeRange(const Start &S) {
 
 /// `IsLast` becomes true in the thread that runs the last iteration.
 void mark(const Start &S, const IndexLoop &L, Level Sharing, Value *ThreadLimit,
-          ArrayRef<Value *> IsLast) {
+          Schedule Chunks, ArrayRef<Value *> IsLast) {
   IRBuilder<> B(S.Call);
   Value *Upper = S.Fetch ? S.Upper : B.CreateLoad(S.indexType(), S.Upper);
   Value *Trips = B.CreateAdd(Upper, ConstantInt::get(S.indexType(), 1));
@@ -160,6 +169,7 @@ void mark(const Start &S, const IndexLoop &L, Level Sharing, Value *ThreadLimit,
   const WorkLoop Marked =
       markLoop(L.Preheader, L.Header, Sharing,
                B.CreateZExt(Trips, B.getInt64Ty()), S.indexType(), ThreadLimit);
+  Marked.setSchedule(Chunks);
   BasicBlock *Body = L.Header->getTerminator()->getSuccessor(0);
   B.SetInsertPoint(Body->getFirstInsertionPt());
   B.CreateStore(Marked.Next, L.Index);
@@ -183,20 +193,25 @@ Expected<Start> dynamicStart(CallInst *Call, const DominatorTree &DT) {
   return unfamiliar();
 }
 
-Error noteForSchedule(const Start &S, Directives &Found) {
-  switch (S.schedule()) {
-  case Schedule::UnorderedStatic:
-  case Schedule::UnorderedAuto:
-    return Error::success();
-  case Schedule::UnorderedStaticChunked:
-  case Schedule::UnorderedDynamicChunked:
-    Found.HasChunks |= !match(S.Chunk, m_One());
-    return Error::success();
-  case Schedule::UnorderedStaticBalancedChunked:
-  case Schedule::UnorderedGuidedChunked:
-  case Schedule::UnorderedRuntime:
-    Found.HasChunks = true;
-    return Error::success();
+/// As in Schedule.
+Expected<Value *> threadChunk(const Start &S) {
+  const bool IsOne = match(S.Chunk, m_One());
+  switch (S.kind()) {
+  case ScheduleKind::UnorderedAuto:
+  case ScheduleKind::UnorderedRuntime:
+    return nullptr;
+  case ScheduleKind::UnorderedStatic:
+    return evenChunks(S.Call->getContext());
+  case ScheduleKind::UnorderedStaticChunked:
+    // Chunks of one are the default. The clang plugin gives a clause that says
+    // so a modifier.
+    return IsOne && S.code() == S.kind() ? nullptr : S.emitChunk();
+  case ScheduleKind::UnorderedStaticBalancedChunked:
+    return S.emitChunk();
+  case ScheduleKind::UnorderedDynamicChunked:
+  case ScheduleKind::UnorderedGuidedChunked:
+    // These promise only that a chunk stays together.
+    return IsOne ? nullptr : S.emitChunk();
   default:
     return refuse("a loop is ordered; remove the 'ordered' clause");
   }
@@ -211,24 +226,29 @@ bool isTeamSize(Value *Chunk) {
              "__kmpc_get_hardware_num_threads_in_block";
 }
 
+/// As in Schedule.
+Value *teamChunk(const Start &S, const Directives &Found) {
+  if (S.kind() == ScheduleKind::OrderedDistributeChunked)
+    return isTeamSize(S.Chunk) ? nullptr : S.emitChunk();
+  return Found.HasDistSchedule ? evenChunks(S.Call->getContext()) : nullptr;
+}
+
 } // namespace
 
-Expected<CombinedRegions> markDistributeLoops(Function &F, Directives &Found) {
+Expected<CombinedRegions> markDistributeLoops(Function &F,
+                                              const Directives &Found) {
   CombinedRegions Combined;
   for (CallInst *Call : callsTo(F, "__kmpc_distribute_static_init")) {
     const Start S = staticStart(Call);
     auto Loops = takeWholeRange(S);
     if (!Loops)
       return Loops.takeError();
-    const bool IsChunked = S.schedule() == Schedule::OrderedDistributeChunked;
+    Value *Chunk = teamChunk(S, Found);
     for (const IndexLoop &L : *Loops) {
-      const bool IsDefault = IsChunked && isTeamSize(S.Chunk);
-      Found.HasOwnSchedule |= L.ChunkRegion && !IsDefault;
-      Found.HasChunks |= IsChunked && !IsDefault && !match(S.Chunk, m_One());
       if (L.ChunkRegion)
-        Combined[L.ChunkRegion] = S.IsLast;
+        Combined[L.ChunkRegion] = {S.IsLast, Chunk};
       else
-        mark(S, L, Level::Teams, nullptr, S.IsLast);
+        mark(S, L, Level::Teams, nullptr, {Chunk, nullptr}, S.IsLast);
     }
     Call->eraseFromParent();
   }
@@ -237,8 +257,7 @@ Expected<CombinedRegions> markDistributeLoops(Function &F, Directives &Found) {
   return Combined;
 }
 
-Error markForLoops(Function &F, const Region &Within, Value *TeamIsLast,
-                   Directives &Found) {
+Error markForLoops(Function &F, const Region &Within, DistributeHalf Around) {
   const DominatorTree DT(F);
   auto CallsWithin = [&](StringRef Prefix) {
     SmallVector<CallInst *> Calls = callsTo(F, Prefix);
@@ -258,20 +277,24 @@ Error markForLoops(Function &F, const Region &Within, Value *TeamIsLast,
       Call->eraseFromParent();
 
   for (const Start &S : Starts) {
-    if (Error Refusal = noteForSchedule(S, Found))
-      return Refusal;
+    Expected<Value *> Chunk = threadChunk(S);
+    if (!Chunk)
+      return Chunk.takeError();
     auto Loops = takeWholeRange(S);
     if (!Loops)
       return Loops.takeError();
     for (const IndexLoop &L : *Loops)
       mark(S, L, Within.IsCombined ? Level::Grid : Level::Lanes,
-           Within.ThreadLimit, {S.IsLast, TeamIsLast});
+           Within.ThreadLimit, {Around.Chunk, *Chunk},
+           {S.IsLast, Around.IsLast});
     if (S.Fetch) {
       S.Fetch->replaceAllUsesWith(ConstantInt::get(S.Fetch->getType(), 1));
       S.Fetch->eraseFromParent();
     }
     S.Call->eraseFromParent();
   }
+  if (Around.Chunk && !isEven(Around.Chunk))
+    repeatForEachChunk(Within.Entry, &Within.Exit->front());
   return Error::success();
 }
 

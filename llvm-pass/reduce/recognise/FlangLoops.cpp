@@ -4,10 +4,10 @@
 #include "Recognise.h"
 
 #include "reduce/support/Calls.h"
+#include "reduce/support/Inlining.h"
 #include "reduce/support/Memory.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -17,17 +17,29 @@ namespace {
 struct LoopCall {
   StringLiteral Name;
   Level Sharing;
-  /// The chunk sizes are the operands from here to the last but one.
-  unsigned FirstChunk;
+  /// The operands that hold the chunk sizes, or zero.
+  unsigned TeamChunk, ThreadChunk;
 };
 
 constexpr LoopCall LoopCalls[] = {
-    {"__kmpc_distribute_for_static_loop", Level::Grid, 5},
-    {"__kmpc_distribute_static_loop", Level::Teams, 4},
-    {"__kmpc_for_static_loop", Level::Lanes, 5},
+    {"__kmpc_distribute_for_static_loop", Level::Grid, 5, 6},
+    {"__kmpc_distribute_static_loop", Level::Teams, 4, 0},
+    {"__kmpc_for_static_loop", Level::Lanes, 0, 5},
 };
 
 enum Operand : unsigned { Body = 1, Variables = 2, TripCount = 3 };
+
+/// As in Schedule. Flang passes a zero where it leaves the choice open.
+Value *chunkAt(CallInst &Call, unsigned Operand) {
+  Value *Chunk = Operand ? Call.getArgOperand(Operand) : nullptr;
+  if (!Chunk || Chunk == Constant::getNullValue(Chunk->getType()))
+    return nullptr;
+  IRBuilder<> B(&Call);
+  Chunk = B.CreateSExt(Chunk, B.getInt64Ty());
+  return isa<Constant>(Chunk)
+             ? Chunk
+             : B.CreateBinaryIntrinsic(Intrinsic::smax, Chunk, B.getInt64(1));
+}
 
 /// Flang hands variables to an outlined function in a nameless struct, and that
 /// to a parallel region in an array.
@@ -78,15 +90,18 @@ Error markCallbackLoops(Function &F, Level Sharing, Directives &Found) {
       return refuse("its loop is not in the form that flang emits");
     if (Kind.Sharing == Level::Grid)
       Within->IsCombined = true;
-    for (unsigned I = Kind.FirstChunk; I + 1 < Call->arg_size(); ++I)
-      Found.HasChunks |=
-          !PatternMatch::match(Call->getArgOperand(I), PatternMatch::m_Zero());
+    const Schedule Chunks{chunkAt(*Call, Kind.TeamChunk),
+                          chunkAt(*Call, Kind.ThreadChunk)};
+    if (Sharing == Level::Grid && Chunks.OfTeams && !isEven(Chunks.OfTeams))
+      repeatForEachChunk(Call->getParent()->splitBasicBlock(Call),
+                         Call->getNextNode());
 
     IRBuilder<> B(Call);
     Value *Trips = Call->getArgOperand(TripCount);
     const WorkLoop Marked =
         createLoop(B, Kind.Sharing, B.CreateZExt(Trips, B.getInt64Ty()),
                    Trips->getType(), Within ? Within->ThreadLimit : nullptr);
+    Marked.setSchedule(Chunks);
     B.CreateCall(Callback, {Marked.Next, B.CreateAddrSpaceCast(
                                              Call->getArgOperand(Variables),
                                              Callback->getArg(1)->getType())});

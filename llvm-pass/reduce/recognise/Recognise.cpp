@@ -3,8 +3,12 @@
 
 #include "Recognise.h"
 
+#include "frontend/Marks.h"
 #include "reduce/support/Calls.h"
+#include "reduce/support/Inlining.h"
+#include "reduce/support/Memory.h"
 #include "reduce/support/Simplify.h"
+#include "llvm/IR/Assumptions.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -83,17 +87,18 @@ static Error markLoopsAndRegions(Function &F, Directives &Found) {
   Expected<CombinedRegions> Combined = markDistributeLoops(F, Found);
   if (!Combined)
     return Combined.takeError();
-  SmallVector<Value *> TeamIsLast;
+  SmallVector<DistributeHalf> Halves;
   for (CallInst *Open : callsTo(F, "__kmpc_parallel_60")) {
-    TeamIsLast.push_back(Combined->lookup(Open));
-    Expected<Region> Opened = callRegionDirectly(*Open, TeamIsLast.back());
+    Halves.push_back(Combined->lookup(Open));
+    Expected<Region> Opened =
+        callRegionDirectly(*Open, Combined->contains(Open));
     if (!Opened)
       return Opened.takeError();
     Found.Regions.push_back(*Opened);
   }
   inlineCallees(F);
-  for (auto [Within, IsLast] : zip(Found.Regions, TeamIsLast))
-    if (Error Refusal = markForLoops(F, Within, IsLast, Found))
+  for (auto [Within, Around] : zip(Found.Regions, Halves))
+    if (Error Refusal = markForLoops(F, Within, Around))
       return Refusal;
   if (Error Refusal = markCallbackLoops(F, Level::Grid, Found))
     return Refusal;
@@ -144,12 +149,27 @@ static void removeTeamProtocol(Kernel &K) {
     Deinit->eraseFromParent();
 }
 
-/// Both hold for one execution of a scope, and iterations will be interleaved.
-static void removeScopes(Function &F) {
+/// They hold for one execution of a scope, and iterations will be interleaved.
+static void removeAliasScopes(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     I.setMetadata(LLVMContext::MD_alias_scope, nullptr);
     I.setMetadata(LLVMContext::MD_noalias, nullptr);
-    if (isa<LifetimeIntrinsic, NoAliasScopeDeclInst>(I))
+    if (isa<NoAliasScopeDeclInst>(I))
+      I.eraseFromParent();
+  }
+}
+
+/// Only large variables keep their lifetime markers, which let them share their
+/// place on the stack. The steps of a reduction use its items at other times
+/// than the program did.
+static void removeLifetimes(Function &F) {
+  const auto Items = findItems(F);
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!isa<LifetimeIntrinsic>(I))
+      continue;
+    const auto *Variable = dyn_cast<AllocaInst>(I.getOperand(0));
+    if (!Variable || !Variable->isStaticAlloca() ||
+        bytesOf(*Variable) < LargeVariableBytes || Items.contains(Variable))
       I.eraseFromParent();
   }
 }
@@ -167,6 +187,10 @@ static void removeUnusedQueries(Function &F) {
 Expected<Directives> recognise(Kernel &K) {
   Directives Found;
   Found.ShowsSharing = !(readField(K.Environment, ModeField) & SpmdModeBit);
+  Found.HasDistSchedule =
+      any_of(findReached(K.Original), [](const Function *F) {
+        return getAssumptions(*F).contains(frontend::DistSchedule);
+      });
   inlineCallees(K.F);
   removeUnreachableBlocks(K.F);
   if (Error Refusal = markLoopsAndRegions(K.F, Found))
@@ -180,7 +204,8 @@ Expected<Directives> recognise(Kernel &K) {
   K.Replicates = K.Plan.Shape == abi::LoopShape::Rows ||
                  (K.Plan.Shape == abi::LoopShape::Grid && Found.ShowsSharing);
   removeTeamProtocol(K);
-  removeScopes(K.F);
+  removeAliasScopes(K.F);
+  removeLifetimes(K.F);
   promoteVariables(K.F);
   if (Error Refusal = markReductions(K.F, Found))
     return Refusal;
@@ -189,6 +214,7 @@ Expected<Directives> recognise(Kernel &K) {
   removeUnusedQueries(K.F);
   if (Error Refusal = privatiseVariables(K, Found))
     return Refusal;
+  removeLifetimes(K.F);
   if (Error Refusal = checkBody(K, Found))
     return Refusal;
   return Found;

@@ -37,10 +37,8 @@ struct Directives {
   llvm::SmallVector<BlockRange> ParallelMerges, TeamsMerges;
   /// The variables of a team are calls of __kmpc_alloc_shared.
   bool ShowsSharing = false;
-  /// A schedule keeps runs of iterations together.
-  bool HasChunks = false;
-  /// A schedule differs from the default, which only a query can tell.
-  bool HasOwnSchedule = false;
+  /// A `distribute` loop of the kernel has a `dist_schedule` clause.
+  bool HasDistSchedule = false;
 
   const Region *regionOf(const llvm::Instruction *I,
                          const llvm::DominatorTree &DT) const;
@@ -54,15 +52,23 @@ llvm::Expected<Directives> recognise(Kernel &K);
 
 // The steps of recognise.
 
-/// Marks clang's `distribute` loops. Returns the calls that open the parallel
-/// regions of combined ones, each with the flag for the last iteration.
-using CombinedRegions = llvm::SmallDenseMap<llvm::CallInst *, llvm::Value *>;
-llvm::Expected<CombinedRegions> markDistributeLoops(llvm::Function &F,
-                                                    Directives &Found);
+/// What the `distribute` half of a combined loop leaves to its `for` half.
+struct DistributeHalf {
+  /// The flag for the last iteration.
+  llvm::Value *IsLast = nullptr;
+  /// As in Schedule.
+  llvm::Value *Chunk = nullptr;
+};
 
-/// Marks clang's `for` loops in one region. `TeamIsLast` may be null.
+/// Marks clang's `distribute` loops. Returns those that are combined ones, by
+/// the calls that open their parallel regions.
+using CombinedRegions = llvm::SmallDenseMap<llvm::CallInst *, DistributeHalf>;
+llvm::Expected<CombinedRegions> markDistributeLoops(llvm::Function &F,
+                                                    const Directives &Found);
+
+/// Marks clang's `for` loops in one region.
 llvm::Error markForLoops(llvm::Function &F, const Region &Within,
-                         llvm::Value *TeamIsLast, Directives &Found);
+                         DistributeHalf Around);
 
 /// Marks the loops of one level that flang leaves to the runtime.
 llvm::Error markCallbackLoops(llvm::Function &F, Level Sharing,

@@ -7,6 +7,7 @@
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "reduce/support/Simplify.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
@@ -20,21 +21,45 @@ static bool isWrittenInParallel(CallInst &Variable, const Directives &Found,
   });
 }
 
-static void moveToStack(CallInst &Variable, uint64_t Bytes) {
-  const Align Alignment = commonAlignment(
-      Variable.getRetAlign().value_or(Align::Constant<16>()), Bytes);
-  for (User *U : make_early_inc_range(Variable.users()))
-    if (calleeName(*cast<Instruction>(U)) == "__kmpc_free_shared")
-      cast<Instruction>(U)->eraseFromParent();
-  Variable.replaceAllUsesWith(IRBuilder<>(&Variable).CreateAddrSpaceCast(
-      createStackSlot(*Variable.getFunction(), Bytes, Alignment),
-      Variable.getType()));
+static AllocaInst *moveToStack(CallInst &Variable, uint64_t Bytes) {
+  AllocaInst *Slot = createStackSlot(
+      *Variable.getFunction(), Bytes,
+      commonAlignment(Variable.getRetAlign().value_or(Align::Constant<16>()),
+                      Bytes));
+  for (User *U : make_early_inc_range(Variable.users())) {
+    auto *Release = cast<Instruction>(U);
+    if (calleeName(*Release) != "__kmpc_free_shared")
+      continue;
+    IRBuilder<>(Release).CreateLifetimeEnd(Slot);
+    Release->eraseFromParent();
+  }
+  IRBuilder<> B(&Variable);
+  B.CreateLifetimeStart(Slot);
+  Variable.replaceAllUsesWith(B.CreateAddrSpaceCast(Slot, Variable.getType()));
   Variable.eraseFromParent();
+  return Slot;
+}
+
+/// Whether the address of one of `Variables` goes where other threads can get
+/// it. They could not reach this thread's stack.
+static bool publishesAddress(Function &F, ArrayRef<WeakVH> Variables) {
+  const MemoryReach Memory(F);
+  return any_of(instructions(F), [&](Instruction &I) {
+    if (!isa<StoreInst>(I) || Memory.writtenBy(I) != Reach::Shared)
+      return false;
+    Value *Stored = I.getOperand(0);
+    if (auto *Number = dyn_cast<PtrToIntInst>(Stored))
+      Stored = Number->getPointerOperand();
+    Value *Object =
+        Stored->getType()->isPointerTy() ? objectOf(Stored) : nullptr;
+    return Object && is_contained(Variables, Object);
+  });
 }
 
 /// A variable whose address another holds, as in a lambda's captures, can be
 /// judged only when the holder has been promoted.
-static Error moveAllToStack(Kernel &K, const Directives &Found) {
+static Error moveAllToStack(Kernel &K, const Directives &Found,
+                            SmallVectorImpl<WeakVH> &Slots) {
   const DominatorTree DT(K.F);
   bool Moved = false, Stayed = false;
   for (CallInst *Variable : callsTo(K.F, "__kmpc_alloc_shared")) {
@@ -47,7 +72,7 @@ static Error moveAllToStack(Kernel &K, const Directives &Found) {
     if (IsTeams && K.Replicates && isWrittenInParallel(*Variable, Found, DT)) {
       Stayed = true;
     } else {
-      moveToStack(*Variable, Bytes->getZExtValue());
+      Slots.push_back(moveToStack(*Variable, Bytes->getZExtValue()));
       Moved = true;
     }
   }
@@ -55,12 +80,16 @@ static Error moveAllToStack(Kernel &K, const Directives &Found) {
   if (Stayed && !Moved)
     return refuse("a parallel region may write to a variable of its team; "
                   "make that variable private or a reduction item");
-  return Stayed ? moveAllToStack(K, Found) : Error::success();
+  return Stayed ? moveAllToStack(K, Found, Slots) : Error::success();
 }
 
 Error privatiseVariables(Kernel &K, const Directives &Found) {
-  if (Error Refusal = moveAllToStack(K, Found))
+  SmallVector<WeakVH> Slots;
+  if (Error Refusal = moveAllToStack(K, Found, Slots))
     return Refusal;
+  if (publishesAddress(K.F, Slots))
+    return refuse("it stores the address of a local variable where other "
+                  "threads can read it; keep that data in a mapped array");
   for (const Reduction &R : findReductions(K.F))
     for (unsigned I = 0; I < R.numItems(); ++I)
       if (!R.item(I) || !R.item(I)->isStaticAlloca())

@@ -19,7 +19,8 @@ namespace {
 constexpr uint64_t WordBytes = 8;
 constexpr Align CopyAlignment = Align::Constant<16>();
 
-/// A pointer argument whose every use is a plain access.
+/// A pointer argument whose every use is a plain access. The kernel cannot tell
+/// where it points, so the host may pass another address, or null.
 struct Target {
   Argument *Pointer;
   SmallVector<Access> Accesses;
@@ -36,7 +37,7 @@ SmallVector<Target> findTargets(Kernel &K) {
            make_range(K.F.arg_begin(), K.argument(abi::ZeroedScratch)))) {
     const auto Accesses =
         Arg.getType()->isPointerTy() ? accessesOf(&Arg) : std::nullopt;
-    if (Accesses && !Accesses->empty() &&
+    if (Accesses && !Accesses->empty() && !isAddressCompared(&Arg) &&
         none_of(*Accesses, [](const Access &A) {
           return A.User->isAtomic() || A.User->isVolatile();
         }))
@@ -143,8 +144,9 @@ std::optional<CarriedCopy> addToPlan(Kernel &K, const Target &T,
     return std::nullopt;
   const unsigned Index = K.Plan.NumResults++;
   K.Plan.Results[Index] = Plan;
-  // It would let the optimiser read through the pointer on a guess.
-  T.Pointer->removeAttr(Attribute::Dereferenceable);
+  // These would let the optimiser read through the pointer on a guess.
+  for (auto Promise : {Attribute::Dereferenceable, Attribute::NonNull})
+    T.Pointer->removeAttr(Promise);
   if (Plan.CarriedBytes == 0)
     return std::nullopt;
   const CarriedCopy Copy(K, T, Plan, abi::FirstResultCarried << Index);
@@ -262,10 +264,19 @@ findResults(Kernel &K, Instruction &GridStep) {
              return L.level() == Level::Finish && L.contains(A.User, LI);
            });
   };
+  const MemoryReach Memory(K.F);
+  auto MayFollowWrite = [&](const Access &A) {
+    return any_of(instructions(K.F), [&](Instruction &I) {
+      return Memory.isSideEffect(I) &&
+             isPotentiallyReachable(&I, A.User, nullptr, &DT, &LI);
+    });
+  };
   SmallVector<std::pair<Argument *, abi::ArgumentUse>> Results;
   for (const Target &T : findTargets(K))
     if (T.isWritten() && none_of(T.Accesses, [&](const Access &A) {
-          return IsSlowOverBus(A) || (A.Writes && !IsLate(A));
+          // An early read could miss a write through another pointer.
+          return IsSlowOverBus(A) ||
+                 (!IsLate(A) && (A.Writes || MayFollowWrite(A)));
         }))
       Results.emplace_back(T.Pointer, all_of(T.Accesses, IsLate)
                                           ? abi::ArgumentUse::Result

@@ -3,8 +3,8 @@
 #include "Bins.h"
 
 #include "FusedRuntime.h"
-#include "Updates.h"
 #include "reduce/support/Calls.h"
+#include "reduce/support/Updates.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
@@ -94,8 +94,12 @@ static Value *rankOf(IRBuilderBase &B, Value *Float) {
 static Value *encode(IRBuilderBase &B, const Bins &Of, Value *V) {
   if (Of.Element->isIntegerTy())
     return B.CreateXor(V, Of.Identity);
-  Value *Distance = B.CreateSub(rankOf(B, V), rankOf(B, Of.Identity));
-  return Of.Operator == RecurKind::FMax ? Distance : B.CreateNeg(Distance);
+  Value *Low = rankOf(B, Of.Identity), *High = rankOf(B, V);
+  if (Of.Operator == RecurKind::FMin)
+    std::swap(Low, High);
+  // The two zeros tie as numbers but not as ranks, so a value may rank on the
+  // wrong side of the identity.
+  return B.CreateSub(B.CreateBinaryIntrinsic(Intrinsic::smax, High, Low), Low);
 }
 
 static Value *decode(IRBuilderBase &B, const Bins &Of, Value *Code) {

@@ -7,9 +7,10 @@
 #include "Rewrite.h"
 
 #include "RowWalks.h"
-#include "Updates.h"
+#include "reduce/prove/Order.h"
 #include "reduce/support/Calls.h"
 #include "reduce/support/Simplify.h"
+#include "reduce/support/Updates.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -177,14 +178,16 @@ private:
   /// Before the tail only the inner loop has effects, and on private memory
   /// only updates of items. Each thread's items then hold its share.
   bool repeatsNoEffect(const MemoryReach &Memory) {
-    const auto Items = findItems(K.F);
     SmallPtrSet<const Instruction *, 8> Updating;
+    SmallPtrSet<const Value *, 4> Updated;
     for (BasicBlock *Block : Inner->blocks())
       for (Instruction &I : *Block)
         if (auto *Store = dyn_cast<StoreInst>(&I);
-            Store && Items.contains(objectOf(Store->getPointerOperand())))
-          if (const auto U = matchUpdate(*Store))
+            Store && Memory.writtenBy(I) == Reach::Private)
+          if (const auto U = matchUpdate(*Store)) {
             Updating.insert({U->Old, U->Store});
+            Updated.insert(objectOf(Store->getPointerOperand()));
+          }
     for (BasicBlock *Block : Outer->blocks()) {
       for (Instruction &I : *Block) {
         const Reach Read = Memory.readBy(I), Written = Memory.writtenBy(I);
@@ -197,7 +200,9 @@ private:
           return false;
       }
     }
-    return Outer->getExitingBlock() == Outer->getHeader();
+    return Outer->getExitingBlock() == Outer->getHeader() &&
+           all_of(Updated,
+                  [&](const Value *Item) { return isOnlyUpdated(K, Item); });
   }
 
   /// Floating-point locals may only be regrouped in a `simd` loop.
@@ -232,6 +237,9 @@ private:
     SmallVector<Value *> Slots;
     for (const Update &U : Locals) {
       Slots.push_back(U.Store->getPointerOperand());
+      // A part of a sum may overflow where the whole does not.
+      for (Instruction *Step : U.Steps)
+        Step->dropPoisonGeneratingFlags();
       // The other operators may meet the first value any number of times.
       if (is_contained({RecurKind::Add, RecurKind::FAdd, RecurKind::Xor},
                        U.Operator))
@@ -271,13 +279,14 @@ private:
 } // namespace
 
 void shareInnerLoop(Kernel &K) {
-  if (K.Plan.Shape != abi::LoopShape::Grid || K.Replicates ||
-      !K.Observer.empty())
+  if (K.Plan.Shape != abi::LoopShape::Grid || K.Replicates || K.Waits ||
+      !K.Observer.empty() || !findChunkRepeats(K.F).empty())
     return;
   hoistInvariants(K.F);
   const SmallVector<WorkLoop> Loops = findLoops(K.F);
-  if (Loops.size() != 1 || !PatternMatch::match(Loops.front().threadLimit(),
-                                                PatternMatch::m_AllOnes()))
+  if (Loops.size() != 1 || relianceOf(K, Loops.front()) == Reliance::Always ||
+      !PatternMatch::match(Loops.front().threadLimit(),
+                           PatternMatch::m_AllOnes()))
     return;
   InnerLoop Candidate(K, Loops.front());
   if (Candidate.canShare())

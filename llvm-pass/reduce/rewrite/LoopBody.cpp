@@ -74,8 +74,11 @@ namespace {
 class EarlyFinder {
 public:
   EarlyFinder(const WorkLoop &Work, const Loop &L, const DominatorTree &DT,
-              const MemoryReach &Memory, LoopBody &Body)
-      : Index(Work.Next), L(L), DT(DT), Memory(Memory), Body(Body) {}
+              const MemoryReach &Memory,
+              const SmallPtrSetImpl<const BasicBlock *> &SafeBlocks,
+              LoopBody &Body)
+      : Index(Work.Next), L(L), DT(DT), Memory(Memory), SafeBlocks(SafeBlocks),
+        Body(Body) {}
 
   void visit(Instruction &I) {
     const BasicBlock *Block = I.getParent();
@@ -114,8 +117,11 @@ public:
   }
 
 private:
+  /// Or may be treated as if it did.
   bool alwaysRuns(const BasicBlock *Block) const {
-    return DT.dominates(Block, L.getLoopLatch());
+    return DT.dominates(Block, L.getLoopLatch()) ||
+           (SafeBlocks.contains(Block) &&
+            alwaysRuns(Block->getSinglePredecessor()));
   }
 
   /// The one test that decides whether `Block` runs, if it can be made early.
@@ -165,6 +171,7 @@ private:
   const Loop &L;
   const DominatorTree &DT;
   const MemoryReach &Memory;
+  const SmallPtrSetImpl<const BasicBlock *> &SafeBlocks;
   LoopBody &Body;
   SetVector<Instruction *> Varying;
   /// Accesses to shared memory that stay.
@@ -191,7 +198,8 @@ static void countLoads(LoopBody &Body, const DataLayout &DL) {
 }
 
 LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
-                     const DominatorTree &DT, const MemoryReach &Memory) {
+                     const DominatorTree &DT, const MemoryReach &Memory,
+                     const SmallPtrSetImpl<const BasicBlock *> &SafeBlocks) {
   constexpr unsigned InnerLoopTrips = 16;
   LoopBody Body;
   BasicBlock *Header = L.getHeader();
@@ -209,7 +217,7 @@ LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
 
   const DataLayout &DL = Header->getDataLayout();
   SmallVector<Instruction *> SharedAccesses;
-  EarlyFinder Finder(Work, L, DT, Memory, Body);
+  EarlyFinder Finder(Work, L, DT, Memory, SafeBlocks, Body);
   for (BasicBlock *Block : Body.Blocks) {
     const unsigned Repeats =
         any_of(L, [&](const Loop *Inner) { return Inner->contains(Block); })

@@ -47,9 +47,12 @@ struct LoopBody {
   bool CanInterleave = false;
 };
 
-/// The loop must carry no phi.
-LoopBody analyseBody(const WorkLoop &Work, const llvm::Loop &L,
-                     const llvm::DominatorTree &DT, const MemoryReach &Memory);
+/// The loop must carry no phi. What `SafeBlocks` load may be loaded whenever
+/// the branch to them is reached.
+LoopBody
+analyseBody(const WorkLoop &Work, const llvm::Loop &L,
+            const llvm::DominatorTree &DT, const MemoryReach &Memory,
+            const llvm::SmallPtrSetImpl<const llvm::BasicBlock *> &SafeBlocks);
 
 /// Sets the streams and the width, given all accesses to shared memory.
 void findStreams(LoopBody &Body, const llvm::Instruction *Index,

@@ -5,12 +5,10 @@
 
 #include "FusedRuntime.h"
 #include "Signals.h"
-#include "SmallArrays.h"
-#include "Updates.h"
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
-#include "reduce/support/Simplify.h"
-#include "llvm/IR/DebugInfo.h"
+#include "reduce/support/Record.h"
+#include "reduce/support/Updates.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -22,89 +20,6 @@ namespace {
 constexpr uint64_t MaxRecordBytes = 64 << 10;
 constexpr uint64_t WordBytes = 4;
 constexpr unsigned MaxAtomicFields = 4;
-
-struct Field {
-  AllocaInst *Item;
-  uint64_t Offset;
-};
-
-struct Record {
-  /// In the order of the items; null where one has become bins.
-  SmallVector<Field> Fields;
-  uint64_t Bytes = 0;
-  Align Alignment{WordBytes};
-
-  explicit Record(const Reduction &R) {
-    for (unsigned I = 0; I < R.numItems(); ++I) {
-      AllocaInst *Item = R.item(I);
-      if (Item) {
-        const Align Needed = commonAlignment(Item->getAlign(), bytesOf(*Item));
-        Alignment = std::max(Alignment, Needed);
-        Bytes = alignTo(Bytes, Needed);
-      }
-      Fields.push_back({Item, Bytes});
-      Bytes += Item ? bytesOf(*Item) : 0;
-    }
-    Bytes = alignTo(Bytes, Alignment);
-  }
-
-  void copy(IRBuilderBase &B, Value *Packed, bool ToItems) const {
-    for (const auto &[Item, Offset] : Fields) {
-      if (!Item)
-        continue;
-      Value *Place = offsetBy(B, Packed, Offset);
-      const Align Known =
-          std::min(Item->getAlign(), commonAlignment(Alignment, Offset));
-      B.CreateMemCpy(ToItems ? Item : Place, Known, ToItems ? Place : Item,
-                     Known, bytesOf(*Item));
-    }
-  }
-};
-
-/// Wraps the compiler's combiner of two lists as one of two records.
-Function *createCombiner(Kernel &K, const Reduction &R, const Record &Layout) {
-  Function *Combiner = createCallback(K.F, "combine");
-  IRBuilder<> B(&Combiner->getEntryBlock().front());
-  // Binned items point here, and what the combiner stores to it is dropped.
-  Value *Binned = callRuntime(B, "binned", Effect::None, B.getPtrTy(), {});
-  SmallVector<Value *, 2> Lists, Sides;
-  // On copies, a choice between the records becomes one between their values.
-  const bool UsesCopies = Layout.Bytes <= MaxRegisterBytes;
-  for (Argument &Passed : Combiner->args()) {
-    Value *Side = &Passed;
-    if (UsesCopies) {
-      Side = B.CreateAddrSpaceCast(
-          createStackSlot(*Combiner, Layout.Bytes, Layout.Alignment),
-          B.getPtrTy());
-      B.CreateMemCpy(Side, Layout.Alignment, &Passed, Layout.Alignment,
-                     Layout.Bytes);
-    }
-    Sides.push_back(Side);
-    Value *List =
-        createStackSlot(*Combiner, ArrayType::get(B.getPtrTy(), R.numItems()));
-    for (auto [Index, Entry] : enumerate(Layout.Fields))
-      B.CreateStore(Entry.Item ? offsetBy(B, Side, Entry.Offset) : Binned,
-                    B.CreateConstGEP1_32(B.getPtrTy(), List, Index));
-    Lists.push_back(B.CreateAddrSpaceCast(List, B.getPtrTy()));
-  }
-  B.CreateCall(R.combiner(), Lists);
-  if (UsesCopies)
-    B.CreateMemCpy(Combiner->getArg(0), Layout.Alignment, Sides.front(),
-                   Layout.Alignment, Layout.Bytes);
-  inlineCallees(*Combiner);
-  // The callback has no subprogram for the inlined locations to belong to.
-  stripDebugInfo(*Combiner);
-  promoteVariables(*Combiner);
-  for (CallInst *Nowhere : callsTo(*Combiner, "__xteam_binned")) {
-    for (const Access &A : accessesOf(Nowhere).value_or(SmallVector<Access>()))
-      if (A.Writes)
-        A.User->eraseFromParent();
-  }
-  simplify(*Combiner);
-  if (UsesCopies)
-    unrollShortLoops(*Combiner, [](const Loop &) { return true; });
-  return Combiner;
-}
 
 /// One bin for each item, if the combiner is one exact operator on each.
 SmallVector<std::pair<Bins, uint64_t>> asAtomicFields(Function &Combiner,
@@ -253,7 +168,7 @@ Error lowerReductions(Kernel &K, ArrayRef<Bins> All) {
     Value *Packed = createStackSlot(K.F, Layout.Bytes, Layout.Alignment);
     SmallVector<Value *> Steps{
         Packed, createStackSlot(K.F, Layout.Bytes, Layout.Alignment),
-        B.getInt32(Layout.Bytes / WordBytes), createCombiner(K, R, Layout)};
+        B.getInt32(Layout.Bytes / WordBytes), createCombiner(R, Layout)};
     Layout.copy(B, Packed, /*ToItems=*/false);
     Value *HasResult = B.getInt32(0);
     if (R.scope() == Scope::Teams) {

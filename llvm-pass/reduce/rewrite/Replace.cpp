@@ -33,6 +33,9 @@ static void chooseTeamLimit(Kernel &K) {
       std::max<int64_t>(bit_floor(RegistersPerTeam / estimateRegisters(K)),
                         readField(K.Environment, MaxThreadsField)),
       SmallestLimit, LargestTeam);
+  // Teams that wait for each other must not become lanes of one wave.
+  if (K.Waits && K.Plan.Shape == abi::LoopShape::Flat)
+    K.Plan.MaxThreads = 1;
 }
 
 /// `Args` stand for the first arguments of `From`; it uses no others.

@@ -15,10 +15,6 @@ llvm::Error guardSideEffects(Kernel &K, const Directives &Found);
 /// Replaces the divisions of a loop's index, as `collapse` makes them.
 void replaceDivisions(llvm::Function &F);
 
-/// Lets each iteration of a lone `&&` or `||` reduction start from the
-/// identity, so that its loads need not wait for the iteration before.
-void detachLogicalUpdates(Kernel &K);
-
 /// Lets neighbouring threads share a serial loop in the body that walks along a
 /// row of memory, where its iterations are provably independent.
 void shareInnerLoop(Kernel &K);

@@ -1,6 +1,7 @@
 #include "Rows.h"
 
 #include "FusedRuntime.h"
+#include "Shares.h"
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "llvm/ADT/SetVector.h"
@@ -92,6 +93,23 @@ Value *sampleLength(Kernel &K, IRBuilderBase &B, const WorkLoop &Outer,
   return Length;
 }
 
+/// Whether the program may rely on the order of its rows, or on the threads
+/// that each gets. A group is then what the program takes for a team or a
+/// thread, and no row is measured before its turn.
+Value *emitKeepsGroups(const Kernel &K, IRBuilderBase &B,
+                       ArrayRef<WorkLoop> Loops) {
+  Value *Keeps = B.CreateICmpEQ(
+      ask(B, "group_size", B.getInt32(abi::WholeTeam)), B.getInt32(1));
+  for (const WorkLoop &Work : Loops) {
+    if (Work.isOuter())
+      Keeps = B.CreateOr(Keeps, emitIsScheduled(K, B, Work));
+    // Only a `distribute` loop promises a row a whole team.
+    if (Work.isOuter() ? !K.ReducesPerThread : bool(Work.schedule()))
+      Keeps = B.CreateOr(Keeps, emitIsLaunchFixed(K, B, Work));
+  }
+  return K.Waits ? B.getTrue() : Keeps;
+}
+
 } // namespace
 
 Value *emitRow(IRBuilderBase &B, Value *Nth, Value *ShareLog2) {
@@ -113,16 +131,16 @@ RowGroups chooseRowGroups(Kernel &K, ArrayRef<WorkLoop> Loops) {
   B.SetInsertPoint(Outer->Begin);
   Rows.ShareLog2 = callRuntime(B, "row_share", Effect::None, B.getInt32Ty(),
                                Outer->tripCount());
-  Value *Length =
-      sampleLength(K, B, *Outer, Find(Level::Lanes), Rows.ShareLog2);
-  B.CreateStore(
-      callRuntime(B, "row_width", Effect::None, B.getInt32Ty(),
-                  {// Only a `distribute` loop promises a row a whole team.
-                   K.ReducesPerThread
-                       ? B.getInt64(0)
-                       : static_cast<Value *>(K.argument(abi::Flags)),
-                   Rows.ShareLog2, Length}),
-      Rows.Width);
+  Value *Width = emitChoice(
+      B, emitKeepsGroups(K, B, Loops),
+      [&] { return B.getInt32(K.ReducesPerThread ? 1 : abi::WholeTeam); },
+      [&] {
+        return ask(
+            B, "row_width",
+            {Rows.ShareLog2,
+             sampleLength(K, B, *Outer, Find(Level::Lanes), Rows.ShareLog2)});
+      });
+  B.CreateStore(Width, Rows.Width);
   return Rows;
 }
 

@@ -3,14 +3,18 @@
 #include "SmallArrays.h"
 
 #include "Rewrite.h"
-#include "Updates.h"
 #include "reduce/support/Memory.h"
+#include "reduce/support/Updates.h"
 
 #include <numeric>
 
 using namespace llvm;
 
 namespace xteam {
+
+/// For a kernel. More would take longer to run, and to compile, than accesses
+/// to the stack.
+static constexpr uint64_t MaxChoices = 1024;
 
 /// The pointer's offset is the first number plus a multiple of the second, as
 /// for one column of a matrix.
@@ -96,9 +100,22 @@ void indexSmallArraysStatically(Function &F) {
     if (auto *Array = dyn_cast<AllocaInst>(&I);
         Array && Array->isStaticAlloca())
       Arrays.push_back(Array);
-  for (AllocaInst *Array : Arrays)
-    for (Instruction *Access : variableAccesses(*Array))
+  uint64_t ChoicesLeft = MaxChoices;
+  for (AllocaInst *Array : Arrays) {
+    const SmallVector<Instruction *> Accesses = variableAccesses(*Array);
+    uint64_t Choices = 0;
+    for (Instruction *Access : Accesses)
+      Choices +=
+          bytesOf(*Array) /
+          std::max<uint64_t>(
+              reachOf(getLoadStorePointerOperand(Access), *Array).second,
+              F.getDataLayout().getTypeStoreSize(getLoadStoreType(Access)));
+    if (Choices > ChoicesLeft)
+      continue;
+    ChoicesLeft -= Choices;
+    for (Instruction *Access : Accesses)
       selectAmongElements(*Access, *Array);
+  }
 }
 
 } // namespace xteam

@@ -3,12 +3,9 @@
 #ifndef XTEAM_REDUCE_REWRITE_SMALLARRAYS_H
 #define XTEAM_REDUCE_REWRITE_SMALLARRAYS_H
 
-#include <cstdint>
+#include "reduce/support/Record.h"
 
 namespace xteam {
-
-/// For an array whose indices are all constants.
-inline constexpr uint64_t MaxRegisterBytes = 384;
 
 /// For an array with a variable index, where each access visits each element.
 inline constexpr uint64_t MaxSelectedElements = 32;

@@ -68,6 +68,7 @@ public:
   /// Returns whether the index and its divisors allow that.
   Value *narrowIndex() {
     Value *Fits = B.getTrue();
+    uint64_t MaxTrips = UINT32_MAX - 1;
     for (BasicBlock *Block : Body.Blocks) {
       for (Instruction &I : *Block) {
         // In a row's loop, what is divided may be the number of the row.
@@ -76,12 +77,16 @@ public:
         Value *Reciprocal = invariant(I.getOperand(2));
         Divisions.push_back(cast<CallInst>(&I));
         Fits = B.CreateAnd(Fits, B.CreateIsNotNull(Reciprocal));
+        // A larger 32-bit index is negative to a signed division.
+        if (I.getOperand(3) == codeOf(abi::Division::Signed) &&
+            Work.Next->getType()->isIntegerTy(32))
+          MaxTrips = INT32_MAX;
       }
     }
     IsNarrow = Work.Next->getType()->isIntegerTy(64) && Body.Bytes == 0;
     IsNarrow |= !Divisions.empty();
-    return IsNarrow ? B.CreateAnd(Fits, B.CreateICmpULT(Work.tripCount(),
-                                                        B.getInt64(UINT32_MAX)))
+    return IsNarrow ? B.CreateAnd(Fits, B.CreateICmpULE(Work.tripCount(),
+                                                        B.getInt64(MaxTrips)))
                     : Fits;
   }
 
@@ -149,6 +154,10 @@ public:
   }
 
 private:
+  Value *codeOf(abi::Division Kind) const {
+    return B.getInt32(static_cast<uint32_t>(Kind));
+  }
+
   bool trades(const Stream &S) const {
     return Work.level() != Level::Lanes && isa<LoadInst>(S.Members.front()) &&
            canLoadAcrossLanes(std::abs(S.Stride));
@@ -230,8 +239,7 @@ private:
     for (CallInst *Division : Divisions)
       if (!Body.Invariant.contains(Division))
         cast<CallInst>(Map[Division])
-            ->setArgOperand(
-                3, B.getInt32(static_cast<uint32_t>(abi::Division::Narrow)));
+            ->setArgOperand(3, codeOf(abi::Division::Narrow));
     remapInstructionsInBlocks(Blocks, Map);
 
     BasicBlock *Entry = Blocks.front();

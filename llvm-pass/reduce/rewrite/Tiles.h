@@ -4,15 +4,9 @@
 #define XTEAM_REDUCE_REWRITE_TILES_H
 
 #include "LoopBody.h"
+#include "Shares.h"
 
 namespace xteam {
-
-/// A thread takes the runs of iterations numbered `*Cursor`, `*Cursor + Step`,
-/// and so on.
-struct Share {
-  llvm::Value *Cursor;
-  llvm::Value *Step;
-};
 
 /// At the builder, and if `Allowed`, runs the thread's whole runs of `Width`
 /// iterations, `Depths` of them at a time. The depth never changes which

@@ -2,22 +2,16 @@
 
 #include "FusedRuntime.h"
 #include "Markers.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
 namespace xteam {
-
-static constexpr unsigned MaxInlinedInstructions = 50000;
-static constexpr unsigned MaxInlineDepth = 24;
 
 StringRef calleeName(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
@@ -76,6 +70,10 @@ static CallKind classifyDirectly(const CallBase &Call) {
                    Callee->getName().contains("mbcnt")
                ? CallKind::ObservesThread
                : CallKind::Computes;
+  // A clock differs from thread to thread.
+  if (is_contained({Intrinsic::readcyclecounter, Intrinsic::readsteadycounter},
+                   Callee->getIntrinsicID()))
+    return CallKind::ObservesThread;
   if (Callee->isIntrinsic())
     return Call.doesNotReturn() ? CallKind::Acts : CallKind::Computes;
   if (Callee->isDeclaration() && Callee->doesNotAccessMemory() &&
@@ -112,62 +110,19 @@ CallKind classify(const CallBase &Call) {
              : Kind;
 }
 
-static bool canInline(CallBase &Call) {
-  Function *Callee = Call.getCalledFunction();
-  if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
-      isMathCall(Call) || classifyDirectly(Call) != CallKind::Unknown)
-    return false;
-  // At -O0 the program's functions are noinline and optnone, and clang's own
-  // are noinline.
-  return (!Callee->hasFnAttribute(Attribute::NoInline) ||
-          Callee->hasOptNone() || Callee->getName().contains("omp_")) &&
-         isInlineViable(*Callee).isSuccess();
+bool needsDefinition(const CallBase &Call) {
+  return classifyDirectly(Call) == CallKind::Unknown;
 }
 
-/// Flang leaves some where they are used, and there they never become
-/// registers.
-static void moveAllocasToEntry(Function &F) {
-  for (BasicBlock &Block : drop_begin(F))
-    for (Instruction &I : make_early_inc_range(Block))
-      if (auto *Slot = dyn_cast<AllocaInst>(&I);
-          Slot && !Slot->isArrayAllocation())
-        Slot->moveBefore(F.getEntryBlock().begin());
-}
-
-/// LLVM would learn that only from inlining it.
-static void markAsPure(CallBase &Math) {
-  Math.setDoesNotThrow();
-  Math.addFnAttr(Attribute::WillReturn);
-  if (any_of(Math.args(),
-             [](const Value *Arg) { return Arg->getType()->isPointerTy(); }))
-    Math.setOnlyAccessesArgMemory();
-  else
-    Math.setDoesNotAccessMemory();
-}
-
-void inlineCallees(Function &F) {
-  SmallVector<std::pair<CallBase *, unsigned>> Pending;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      Pending.emplace_back(Call, 0);
-  moveAllocasToEntry(F);
-  unsigned Size = F.getInstructionCount();
-  for (size_t Index = 0; Index < Pending.size(); ++Index) {
-    auto [Call, Depth] = Pending[Index];
-    if (isMathCall(*Call))
-      markAsPure(*Call);
-    if (Depth == MaxInlineDepth || Size > MaxInlinedInstructions ||
-        !canInline(*Call))
-      continue;
-    Size += Call->getCalledFunction()->getInstructionCount();
-    moveAllocasToEntry(*Call->getCalledFunction());
-    InlineFunctionInfo Info;
-    if (InlineFunction(*Call, Info, /*MergeAttributes=*/false, nullptr,
-                       /*InsertLifetime=*/false)
-            .isSuccess())
-      for (CallBase *Inner : Info.InlinedCallSites)
-        Pending.emplace_back(Inner, Depth + 1);
-  }
+SmallSetVector<const Function *, 16> findReached(const Function &Root) {
+  SmallSetVector<const Function *, 16> Reached;
+  Reached.insert(&Root);
+  for (size_t Index = 0; Index < Reached.size(); ++Index)
+    for (const Instruction &I : instructions(*Reached[Index]))
+      for (const Value *Operand : I.operands())
+        if (const auto *Named = dyn_cast<Function>(Operand))
+          Reached.insert(Named);
+  return Reached;
 }
 
 void markPointersNotCaptured(CallInst &Call) {
@@ -212,6 +167,10 @@ CallInst *callRuntime(IRBuilderBase &B, StringRef Name, Effect Effects,
       Within && !Call->getDebugLoc())
     Call->setDebugLoc(DILocation::get(B.getContext(), 0, 0, Within));
   return Call;
+}
+
+Value *ask(IRBuilderBase &B, StringRef Query, ArrayRef<Value *> Args) {
+  return callRuntime(B, Query, Effect::None, B.getInt32Ty(), Args);
 }
 
 void syncTeam(IRBuilderBase &B) {

@@ -1,8 +1,9 @@
-// Finding, classifying, inlining and emitting calls.
+// Finding, classifying and emitting calls.
 
 #ifndef XTEAM_REDUCE_SUPPORT_CALLS_H
 #define XTEAM_REDUCE_SUPPORT_CALLS_H
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace xteam {
@@ -47,9 +48,12 @@ bool usesTeamMemory(const llvm::Instruction &I);
 /// Vendor maths. It is never inlined, so that all targets see the same loop.
 bool isMathCall(const llvm::Instruction &I);
 
-/// Inlines what `F` calls, transitively, except maths, recursion, `noinline`
-/// functions, and what would make it huge.
-void inlineCallees(llvm::Function &F);
+/// Whether only its definition can tell what a call does.
+bool needsDefinition(const llvm::CallBase &Call);
+
+/// `Root` and all functions that it calls or names, transitively.
+llvm::SmallSetVector<const llvm::Function *, 16>
+findReached(const llvm::Function &Root);
 
 /// A call to openmp/device/fused, whose name starts with this.
 inline constexpr llvm::StringLiteral RuntimePrefix = "__xteam_";
@@ -68,6 +72,10 @@ enum class Effect {
 llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, llvm::StringRef Name,
                             Effect Effects, llvm::Type *Result,
                             llvm::ArrayRef<llvm::Value *> Args);
+
+/// Asks the runtime for a 32-bit number that depends on `Args` and the thread.
+llvm::Value *ask(llvm::IRBuilderBase &B, llvm::StringRef Query,
+                 llvm::ArrayRef<llvm::Value *> Args = {});
 
 /// A barrier for all threads of the hardware's team.
 void syncTeam(llvm::IRBuilderBase &B);

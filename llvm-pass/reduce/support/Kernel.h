@@ -10,6 +10,18 @@
 
 namespace xteam {
 
+/// When a loop must give out its iterations as its schedule says.
+enum class Reliance {
+  Never,
+  /// If the program asks for a single team.
+  InOneTeam,
+  /// If the program fixes the number of teams, or for a loop over a row's lanes
+  /// the number of threads. Otherwise each iteration might have had a thread to
+  /// itself.
+  InFixedLaunch,
+  Always,
+};
+
 class Kernel {
 public:
   /// Copies `Original`, and adds every argument that the copy may come to need.
@@ -29,6 +41,11 @@ public:
   bool NeedsRuntimeState = false;
   /// The loops write memory that other threads can see.
   bool Writes = false;
+  /// A thread may spin until another has done something.
+  bool Waits = false;
+  /// An iteration may leave something in its thread's own variables that later
+  /// code can see. Known only for kernels with a schedule.
+  bool HasPrivateState = false;
   /// What the kernel does besides storing its results.
   enum class Extra {
     Nothing,
@@ -40,6 +57,8 @@ public:
   bool Replicates = false;
   /// The loop is a `parallel for`, whose reduction is the team step.
   bool ReducesPerThread = false;
+  /// The most that any of the loops relies on its schedule.
+  Reliance KeptSchedule = Reliance::Never;
   /// Bytes of reduction items that have become bins.
   uint64_t BinnedBytes = 0;
   /// For each array of bins, what its original is reached from, and its bytes.

@@ -1,6 +1,7 @@
 #include "Markers.h"
 
 #include "Calls.h"
+#include "ParallelRegion.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -10,6 +11,7 @@ namespace xteam {
 static constexpr StringLiteral Prefix = "xteam.";
 static constexpr StringLiteral BeginName = "xteam.begin";
 static constexpr StringLiteral MoreName = "xteam.more";
+static constexpr StringLiteral AgainName = "xteam.again";
 static constexpr StringLiteral ReduceName = "xteam.reduce";
 
 static CallInst *createMarker(IRBuilderBase &B, const Twine &Name,
@@ -28,6 +30,38 @@ static CallInst *createMarker(IRBuilderBase &B, const Twine &Name,
 template <class Enum> static Enum firstArgumentAs(const CallInst *Call) {
   return static_cast<Enum>(
       cast<ConstantInt>(Call->getArgOperand(0))->getZExtValue());
+}
+
+Constant *evenChunks(LLVMContext &Context) {
+  return ConstantInt::getSigned(Type::getInt64Ty(Context), abi::EvenChunks);
+}
+
+bool isEven(const Value *Chunk) {
+  return Chunk && Chunk == evenChunks(Chunk->getContext());
+}
+
+bool mayExceedOne(const Value *Chunk) {
+  const auto *Known = dyn_cast_if_present<ConstantInt>(Chunk);
+  return Chunk && !isEven(Chunk) && !(Known && Known->isOne());
+}
+
+/// The marker holds a zero in place of a null chunk size.
+static constexpr unsigned TeamChunkOperand = 3, ThreadChunkOperand = 4;
+
+Schedule WorkLoop::schedule() const {
+  auto ChunkAt = [&](unsigned Operand) -> Value * {
+    Value *Chunk = Begin->getArgOperand(Operand);
+    return Chunk == Constant::getNullValue(Chunk->getType()) ? nullptr : Chunk;
+  };
+  return {ChunkAt(TeamChunkOperand), ChunkAt(ThreadChunkOperand)};
+}
+
+void WorkLoop::setSchedule(Schedule Chunks) const {
+  Value *None = Constant::getNullValue(tripCount()->getType());
+  Begin->setArgOperand(TeamChunkOperand,
+                       Chunks.OfTeams ? Chunks.OfTeams : None);
+  Begin->setArgOperand(ThreadChunkOperand,
+                       Chunks.OfThreads ? Chunks.OfThreads : None);
 }
 
 Level WorkLoop::level() const { return firstArgumentAs<Level>(Begin); }
@@ -52,10 +86,11 @@ WorkLoop markLoop(BasicBlock *Preheader, BasicBlock *Header, Level Sharing,
   IRBuilder<> B(Preheader->getTerminator());
   Type *I32 = B.getInt32Ty(), *I64 = B.getInt64Ty();
   WorkLoop Marked;
-  Marked.Begin =
-      createMarker(B, BeginName, FunctionType::get(I64, {I32, I64, I32}, false),
-                   {B.getInt32(static_cast<uint32_t>(Sharing)), TripCount,
-                    ThreadLimit ? ThreadLimit : B.getInt32(UINT32_MAX)});
+  Marked.Begin = createMarker(
+      B, BeginName, FunctionType::get(I64, {I32, I64, I32, I64, I64}, false),
+      {B.getInt32(static_cast<uint32_t>(Sharing)), TripCount,
+       ThreadLimit ? ThreadLimit : B.getInt32(UINT32_MAX), B.getInt64(0),
+       B.getInt64(0)});
   B.SetInsertPoint(Header->getTerminator());
   Marked.Next = createMarker(
       B, Prefix + "next.i" + Twine(IndexType->getIntegerBitWidth()),
@@ -93,6 +128,20 @@ SmallVector<WorkLoop> findLoops(Function &F) {
     Loops.push_back(Found);
   }
   return Loops;
+}
+
+void repeatForEachChunk(BasicBlock *First, Instruction *End) {
+  BasicBlock *Last = End->getParent();
+  BasicBlock *Rest = Last->splitBasicBlock(End);
+  IRBuilder<> B(Last->getTerminator());
+  B.CreateCondBr(
+      createMarker(B, AgainName, FunctionType::get(B.getInt1Ty(), false), {}),
+      First, Rest);
+  Last->getTerminator()->eraseFromParent();
+}
+
+SmallVector<CallInst *> findChunkRepeats(Function &F) {
+  return callsTo(F, AgainName);
 }
 
 Scope Reduction::scope() const { return firstArgumentAs<Scope>(Call); }

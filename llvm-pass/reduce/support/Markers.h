@@ -1,12 +1,17 @@
 // The canonical form between recognising a kernel and rewriting it. Its loops
 // and reductions are opaque calls, which LLVM's simplifications leave in place:
 //
-//   %loop = xteam.begin(level, trip count, thread limit)
+//   %loop = xteam.begin(level, trip count, thread limit, two chunk sizes)
 // header:
 //   %i = xteam.next(%loop)              ; 0 <= %i < trip count
 //   br xteam.more(%loop), body, exit
 //
 //   %has.result = xteam.reduce(scope, combiner, item, item, ...)
+//
+// A `distribute parallel for` whose teams have a chunk size runs its parallel
+// region once for each chunk:
+//
+//   br xteam.again(), region, rest
 
 #ifndef XTEAM_REDUCE_SUPPORT_MARKERS_H
 #define XTEAM_REDUCE_SUPPORT_MARKERS_H
@@ -28,6 +33,23 @@ enum class Level : uint32_t {
   Finish,
 };
 
+/// The chunk sizes of a loop's `dist_schedule` and `schedule` clauses, in 64
+/// bits. Each is a positive number, the constant abi::EvenChunks, or null where
+/// the program names no schedule that it could rely on.
+struct Schedule {
+  llvm::Value *OfTeams = nullptr;
+  llvm::Value *OfThreads = nullptr;
+
+  explicit operator bool() const { return OfTeams || OfThreads; }
+};
+
+/// For a static schedule without a chunk size, which gives each team or thread
+/// one block of iterations.
+llvm::Constant *evenChunks(llvm::LLVMContext &Context);
+bool isEven(const llvm::Value *Chunk);
+/// Whether a chunk size is given, and may be more than one.
+bool mayExceedOne(const llvm::Value *Chunk);
+
 struct WorkLoop {
   llvm::CallInst *Begin = nullptr;
   llvm::CallInst *Next = nullptr;
@@ -35,9 +57,14 @@ struct WorkLoop {
 
   Level level() const;
   void setLevel(Level Sharing) const;
+  bool isOuter() const {
+    return level() == Level::Grid || level() == Level::Teams;
+  }
   llvm::Value *tripCount() const { return Begin->getArgOperand(1); }
   /// How many threads of a team may take part, as an unsigned number.
   llvm::Value *threadLimit() const { return Begin->getArgOperand(2); }
+  Schedule schedule() const;
+  void setSchedule(Schedule Chunks) const;
   /// Null if the body never completes.
   llvm::Loop *loop(const llvm::LoopInfo &LI) const;
   bool contains(const llvm::Instruction *I, const llvm::LoopInfo &LI) const;
@@ -55,6 +82,13 @@ WorkLoop createLoop(llvm::IRBuilderBase &B, Level Sharing,
                     llvm::Value *ThreadLimit);
 
 llvm::SmallVector<WorkLoop> findLoops(llvm::Function &F);
+
+/// Makes the code from `First` up to `End` run once for each of a team's
+/// chunks.
+void repeatForEachChunk(llvm::BasicBlock *First, llvm::Instruction *End);
+
+/// The markers that ask whether the team has another chunk.
+llvm::SmallVector<llvm::CallInst *> findChunkRepeats(llvm::Function &F);
 
 enum class Scope : uint32_t {
   Parallel,

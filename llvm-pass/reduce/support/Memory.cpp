@@ -42,7 +42,7 @@ Reach MemoryReach::of(const Value *Pointer) const {
 }
 
 Reach MemoryReach::ofCall(const CallBase &Call) const {
-  if (isMarker(Call) || isa<AssumeInst>(Call))
+  if (isMarker(Call) || isa<AssumeInst, LifetimeIntrinsic>(Call))
     return Reach::Nothing;
   // Bins stand for private arrays, and nothing else can see them.
   if (calleeName(Call).starts_with(RuntimePrefix))
@@ -95,22 +95,41 @@ bool MemoryReach::isSideEffect(const Instruction &I) const {
          !calleeName(I).starts_with(RuntimePrefix);
 }
 
-std::optional<SmallVector<Access>> accessesOf(Value *Object) {
-  SmallVector<Access> Accesses;
+/// `Object` and what offsets, casts and choices make of it.
+static SmallSetVector<Value *, 16> pointersInto(Value *Object) {
   SmallSetVector<Value *, 16> Pointers;
   Pointers.insert(Object);
-  for (size_t Index = 0; Index < Pointers.size(); ++Index) {
-    Value *Pointer = Pointers[Index];
+  for (size_t Index = 0; Index < Pointers.size(); ++Index)
+    for (User *U : Pointers[Index]->users())
+      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(U))
+        Pointers.insert(U);
+  return Pointers;
+}
+
+bool isAddressCompared(Value *Object) {
+  return any_of(pointersInto(Object), [&](Value *Pointer) {
+    return any_of(Pointer->users(), [&](User *U) {
+      return isa<ICmpInst>(U) && any_of(U->operands(), [&](Value *Side) {
+               return objectOf(Side) != Object;
+             });
+    });
+  });
+}
+
+std::optional<SmallVector<Access>> accessesOf(Value *Object) {
+  SmallVector<Access> Accesses;
+  const auto Pointers = pointersInto(Object);
+  for (Value *Pointer : Pointers) {
     for (Use &U : Pointer->uses()) {
       auto *I = cast<Instruction>(U.getUser());
-      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(I))
-        Pointers.insert(I);
-      else if (isa<MemIntrinsic>(I))
+      if (Pointers.contains(I))
+        continue;
+      if (isa<MemIntrinsic>(I))
         Accesses.push_back({I, Pointer, U.getOperandNo() == 0});
       else if (isMathCall(*I) ||
                (pointerOf(*I) == Pointer && count(I->operands(), Pointer) == 1))
         Accesses.push_back({I, Pointer, I->mayWriteToMemory()});
-      else if (!isa<ICmpInst>(I) && !isMarker(*I) &&
+      else if (!isa<ICmpInst, LifetimeIntrinsic>(I) && !isMarker(*I) &&
                !calleeName(*I).starts_with(RuntimePrefix) &&
                calleeName(*I) != "__kmpc_free_shared")
         return std::nullopt;

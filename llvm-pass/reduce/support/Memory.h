@@ -41,9 +41,13 @@ struct Access {
 };
 
 /// The loads, stores, atomics, copies and maths calls that may touch `Object`,
-/// or nothing if its address goes anywhere else but into a marker or the
-/// runtime.
+/// or nothing if its address goes anywhere else but into a comparison, a marker
+/// or the runtime.
 std::optional<llvm::SmallVector<Access>> accessesOf(llvm::Value *Object);
+
+/// Whether a pointer into `Object` is compared with anything but another one,
+/// which can tell where the object lies.
+bool isAddressCompared(llvm::Value *Object);
 
 /// The one object that `Pointer` is derived from, or null.
 llvm::Value *objectOf(llvm::Value *Pointer);

@@ -17,7 +17,8 @@ namespace xteam {
 namespace {
 
 constexpr unsigned MaxUnrolledTrips = 96;
-constexpr unsigned MaxUnrolledInstructions = 2000;
+/// For one loop, and for all loops of a function.
+constexpr size_t MaxUnrolledInstructions = 2000, UnrollBudget = 6000;
 
 struct Optimiser {
   PassBuilder Builder;
@@ -113,17 +114,21 @@ void hoistInvariants(Function &F) {
   Passes.run(F, "instsimplify,loop-simplify");
 }
 
-static bool isShort(const Loop &L, ScalarEvolution &SE) {
+/// The instructions that a short loop unrolls to; zero for any other.
+static size_t unrolledSize(const Loop &L, ScalarEvolution &SE) {
   const unsigned Tests = SE.getSmallConstantTripCount(&L);
   size_t Size = 0;
   for (const BasicBlock *Block : L.blocks())
-    Size += Block->size();
+    Size += Tests * Block->size();
   // A loop that tests at its top tests once more than it runs.
-  return L.isInnermost() && Tests != 0 && Tests <= MaxUnrolledTrips + 1 &&
-         Tests * Size <= MaxUnrolledInstructions;
+  return L.isInnermost() && Tests <= MaxUnrolledTrips + 1 &&
+                 Size <= MaxUnrolledInstructions
+             ? Size
+             : 0;
 }
 
 void unrollShortLoops(Function &F, function_ref<bool(const Loop &)> Wanted) {
+  size_t Left = UnrollBudget;
   for (unsigned Previous = UINT_MAX;;) {
     Optimiser Passes;
     Passes.run(F, "loop-simplify");
@@ -135,8 +140,10 @@ void unrollShortLoops(Function &F, function_ref<bool(const Loop &)> Wanted) {
     Previous = Loops.size();
     bool Chosen = false;
     for (Loop *L : Loops) {
-      if (!isShort(*L, SE) || !Wanted(*L))
+      const size_t Size = unrolledSize(*L, SE);
+      if (Size == 0 || Size > Left || !Wanted(*L))
         continue;
+      Left -= Size;
       L->setLoopID(nullptr);
       addStringMetadataToLoop(L, "llvm.loop.unroll.count",
                               SE.getSmallConstantTripCount(L));

@@ -1,8 +1,10 @@
-// What the loops of a fused kernel need: who this thread is, which rows it
-// takes, and division without a divider.
+// What the loops of a fused kernel need: who this thread is, which rows and
+// chunks it takes, and division without a divider.
 
 #include "Group.h"
 #include "KernelPlan.h"
+#include "ParallelRegion.h"
+#include "constructs/Chunks.h"
 
 using namespace xteam;
 using namespace xteam::fused;
@@ -43,6 +45,23 @@ FUSED_ENTRY uint32_t __xteam_may_interleave(uint64_t Flags) {
   return team().size > 1 && (grid().size > 1 || !(Flags & abi::UserTeamCount));
 }
 
+/// The first iteration of the chunk of this `Number`, but at most `Length`.
+/// `Members` share the iterations.
+FUSED_ENTRY uint64_t __xteam_chunk_start(uint64_t Number, int64_t Chunk,
+                                         uint64_t Length, uint64_t Members) {
+  if (Chunk == abi::EvenChunks)
+    return Number >= Members
+               ? Length
+               : device::evenBlock(Length, {static_cast<uint32_t>(Number),
+                                            static_cast<uint32_t>(Members)})
+                     .First;
+  uint64_t Start = 0;
+  return __builtin_mul_overflow(Number, static_cast<uint64_t>(Chunk), &Start) ||
+                 Start > Length
+             ? Length
+             : Start;
+}
+
 /// Nonzero unless a loop's threads are whole waves on every GPU.
 FUSED_ENTRY uint32_t __xteam_partial_wave(uint32_t ThreadLimit) {
   return team().size % abi::WidestWave != 0 || ThreadLimit < team().size;
@@ -81,11 +100,8 @@ FUSED_ENTRY uint64_t __xteam_row(uint64_t Nth, uint32_t ShareLog2) {
 }
 
 /// The width of the groups for rows of about `Length` elements.
-FUSED_ENTRY uint32_t __xteam_row_width(uint64_t Flags, uint32_t ShareLog2,
-                                       uint64_t Length) {
+FUSED_ENTRY uint32_t __xteam_row_width(uint32_t ShareLog2, uint64_t Length) {
   const uint32_t Threads = team().size;
-  if (Flags & abi::UserTeamCount)
-    return abi::WholeTeam;
   // Widen while the lanes have work, and then while the team has too few rows.
   uint32_t Width = 1;
   while (Width < Threads &&

@@ -163,6 +163,20 @@ std::optional<Update> matchUpdate(StoreInst &Store) {
   return std::nullopt;
 }
 
+std::optional<Update> matchMerge(LoadInst &Load) {
+  for (Instruction &I : make_range(Load.getIterator(), Load.getParent()->end()))
+    if (auto *Store = dyn_cast<StoreInst>(&I))
+      if (auto Merge = matchUpdate(*Store);
+          Merge && Merge->source() == &Load &&
+          all_of(Load.users(), [&](User *U) {
+            return is_contained(Merge->Steps, U) ||
+                   (isa<FPExtInst>(U) && U->hasOneUse() &&
+                    is_contained(Merge->Steps, U->user_back()));
+          }))
+        return Merge;
+  return std::nullopt;
+}
+
 Value *Update::applyTo(IRBuilderBase &B, Value *From) const {
   SmallDenseMap<Value *, Value *> Copies{{Old, From}};
   for (Instruction *Step : Steps) {

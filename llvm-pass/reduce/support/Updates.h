@@ -1,8 +1,8 @@
 // Stores of the form `*p = *p op x`, for the operators whose updates may happen
 // in any order.
 
-#ifndef XTEAM_REDUCE_REWRITE_UPDATES_H
-#define XTEAM_REDUCE_REWRITE_UPDATES_H
+#ifndef XTEAM_REDUCE_SUPPORT_UPDATES_H
+#define XTEAM_REDUCE_SUPPORT_UPDATES_H
 
 #include "llvm/Analysis/IVDescriptors.h"
 #include "llvm/IR/IRBuilder.h"
@@ -36,6 +36,9 @@ struct Update {
 
 /// Nothing else uses the old value, or accesses the object in between.
 std::optional<Update> matchUpdate(llvm::StoreInst &Store);
+
+/// The update that has `Load` as its `x`, and is all that uses it.
+std::optional<Update> matchMerge(llvm::LoadInst &Load);
 
 /// Rewrites `if (x > *p) *p = x` in `Object` as a choice that is always stored.
 void flattenConditionalUpdates(llvm::Value &Object);

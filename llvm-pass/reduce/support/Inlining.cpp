@@ -1,0 +1,166 @@
+#include "Inlining.h"
+
+#include "Calls.h"
+#include "Memory.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace xteam {
+namespace {
+
+// Sizes count unoptimised instructions, of which about a fifth remain.
+
+/// LLVM's own inliner would copy such a function into every caller too.
+constexpr uint64_t SmallFunctionSize = 400;
+/// For all copies of a larger function in a module.
+constexpr uint64_t MaxSizeOfAllCopies = 24000;
+/// A function is copied into one kernel again only if it is this small with all
+/// that it calls, since copies of calls multiply.
+constexpr uint64_t MaxRepeatedSize = 1000;
+constexpr uint64_t RepeatBudget = 20000;
+/// Without optimisation, the variables of inlined calls never share a place.
+constexpr uint64_t UnoptimisedStackBudget = 4 << 10;
+/// Outlined functions have no budget, but may be part of a recursion.
+constexpr unsigned MaxDepth = 24;
+
+/// A kernel is inlined into several times, and each would start a new budget.
+constexpr StringLiteral DeclinedAttribute = "xteam-not-inlined";
+
+/// Leaves out what only some targets have, so that all get the same loop.
+uint64_t sizeOf(const Function &F) {
+  return count_if(instructions(F), [](const Instruction &I) {
+    return !isa<AllocaInst, AddrSpaceCastInst, LifetimeIntrinsic>(I);
+  });
+}
+
+uint64_t bytesOfLargeVariables(const Function &F) {
+  uint64_t Total = 0;
+  for (const Instruction &I : instructions(F)) {
+    uint64_t Bytes = 0;
+    if (const auto *Slot = dyn_cast<AllocaInst>(&I);
+        Slot && Slot->isStaticAlloca())
+      Bytes = bytesOf(*Slot);
+    else if (calleeName(I) == "__kmpc_alloc_shared")
+      if (const auto *Known = dyn_cast<ConstantInt>(I.getOperand(0)))
+        Bytes = Known->getZExtValue();
+    Total += Bytes >= LargeVariableBytes ? Bytes : 0;
+  }
+  return Total;
+}
+
+/// The regions, loop bodies and combiners that clang and flang make.
+bool isOutlined(const Function &F) {
+  return F.hasLocalLinkage() &&
+         any_of(ArrayRef<StringRef>{"omp_offloading_", "_omp_outlined", ".omp",
+                                    "omp$", "omp_reduction"},
+                [&](StringRef Part) { return F.getName().contains(Part); });
+}
+
+bool canInline(const CallBase &Call) {
+  Function *Callee = Call.getCalledFunction();
+  if (!Callee || Callee->isDeclaration() || Callee->isInterposable() ||
+      !needsDefinition(Call) || Call.hasFnAttr(DeclinedAttribute))
+    return false;
+  // At -O0 the program's functions are noinline and optnone, and clang's own
+  // are noinline.
+  return (!Callee->hasFnAttribute(Attribute::NoInline) ||
+          Callee->hasOptNone() || isOutlined(*Callee)) &&
+         isInlineViable(*Callee).isSuccess();
+}
+
+class Budget {
+public:
+  /// Whether one more copy of `Callee` is affordable. If so, it is paid for.
+  bool admit(const Function &Callee) {
+    if (isOutlined(Callee))
+      return true;
+    const uint64_t Size = sizeOf(Callee);
+    const uint64_t Repeated = Copied.contains(&Callee) ? Size : 0;
+    const uint64_t Stack =
+        Callee.hasOptNone() ? bytesOfLargeVariables(Callee) : 0;
+    // The kernel and its working copy may each hold the same call.
+    const bool IsCheap = Size <= SmallFunctionSize ||
+                         Callee.getNumUses() <= 2 ||
+                         Size * Callee.getNumUses() <= MaxSizeOfAllCopies;
+    if (!IsCheap || Stack > StackLeft || Repeated > RepeatsLeft ||
+        (Repeated != 0 && sizeWithCallees(Callee) > MaxRepeatedSize))
+      return false;
+    Copied.insert(&Callee);
+    RepeatsLeft -= Repeated;
+    StackLeft -= Stack;
+    return true;
+  }
+
+private:
+  /// Stops counting past MaxRepeatedSize, which is what a recursion gets.
+  uint64_t sizeWithCallees(const Function &F) {
+    constexpr uint64_t TooLarge = MaxRepeatedSize + 1;
+    if (const auto [Known, IsNew] = Sizes.try_emplace(&F, TooLarge); !IsNew)
+      return Known->second;
+    uint64_t Size = sizeOf(F);
+    for (const Instruction &I : instructions(F))
+      if (const auto *Call = dyn_cast<CallBase>(&I);
+          Call && Size < TooLarge && canInline(*Call))
+        Size += sizeWithCallees(*Call->getCalledFunction());
+    return Sizes[&F] = std::min(Size, TooLarge);
+  }
+
+  SmallPtrSet<const Function *, 16> Copied;
+  DenseMap<const Function *, uint64_t> Sizes;
+  uint64_t RepeatsLeft = RepeatBudget, StackLeft = UnoptimisedStackBudget;
+};
+
+/// Flang leaves some where they are used, and there they never become
+/// registers.
+void moveAllocasToEntry(Function &F) {
+  for (BasicBlock &Block : drop_begin(F))
+    for (Instruction &I : make_early_inc_range(Block))
+      if (auto *Slot = dyn_cast<AllocaInst>(&I);
+          Slot && !Slot->isArrayAllocation())
+        Slot->moveBefore(F.getEntryBlock().begin());
+}
+
+/// LLVM would learn that only from inlining it.
+void markAsPure(CallBase &Math) {
+  Math.setDoesNotThrow();
+  Math.addFnAttr(Attribute::WillReturn);
+  if (any_of(Math.args(),
+             [](const Value *Arg) { return Arg->getType()->isPointerTy(); }))
+    Math.setOnlyAccessesArgMemory();
+  else
+    Math.setDoesNotAccessMemory();
+}
+
+} // namespace
+
+void inlineCallees(Function &F) {
+  SmallVector<std::pair<CallBase *, unsigned>> Pending;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Pending.emplace_back(Call, 0);
+  moveAllocasToEntry(F);
+  Budget Allowance;
+  for (size_t Index = 0; Index < Pending.size(); ++Index) {
+    auto [Call, Depth] = Pending[Index];
+    if (isMathCall(*Call))
+      markAsPure(*Call);
+    if (!canInline(*Call))
+      continue;
+    Function &Callee = *Call->getCalledFunction();
+    if (Depth == MaxDepth || !Allowance.admit(Callee)) {
+      Call->addFnAttr(Attribute::get(F.getContext(), DeclinedAttribute));
+      continue;
+    }
+    moveAllocasToEntry(Callee);
+    InlineFunctionInfo Info;
+    if (InlineFunction(*Call, Info).isSuccess())
+      for (CallBase *Inner : Info.InlinedCallSites)
+        Pending.emplace_back(Inner, Depth + 1);
+  }
+}
+
+} // namespace xteam
