@@ -36,14 +36,27 @@ RecurKind operatorOf(const Reduction &R, unsigned Index) {
 class StateFinder {
 public:
   explicit StateFinder(const Kernel &K)
-      : K(K), DT(K.F), LI(DT), Loops(findLoops(K.F)), Items(findItems(K.F)) {}
-
-  bool isOnlyUpdated(const Value *Item) const {
+      : K(K), DT(K.F), LI(DT), Loops(findLoops(K.F)) {
     for (const Reduction &R : findReductions(K.F))
       for (unsigned I = 0; I < R.numItems(); ++I)
-        if (R.item(I) == Item)
-          return isOnlyUpdated(R, I);
-    return false;
+        Items[R.item(I)] = {R, operatorOf(R, I)};
+  }
+
+  bool isOnlyUpdated(Value *Variable) const {
+    const auto Accesses =
+        Items.contains(Variable) ? accessesOf(Variable) : std::nullopt;
+    if (!Accesses)
+      return false;
+    const Item Of = Items.lookup(Variable);
+    SmallPtrSet<const Instruction *, 8> Updating;
+    for (const Access &A : *Accesses)
+      if (const auto U = asUpdate(*A.User); U && U->Operator == Of.Operator)
+        Updating.insert({U->Old, U->Store});
+    return all_of(*Accesses, [&](const Access &A) {
+      return Updating.contains(A.User) ||
+             (A.Writes ? !isInLoopOf(Of.Over, A.User)
+                       : readsTotal(Of, *A.User));
+    });
   }
 
   bool hasPrivateState() const {
@@ -59,6 +72,11 @@ public:
   }
 
 private:
+  struct Item {
+    Reduction Over;
+    RecurKind Operator = RecurKind::None;
+  };
+
   bool isWrittenInLoop(Instruction &Variable) const {
     const auto Accesses = accessesOf(&Variable);
     return !Accesses || any_of(*Accesses, [&](const Access &A) {
@@ -77,37 +95,23 @@ private:
 
   /// The threads of a `distribute parallel for` reduce only their team's part.
   /// That stays hidden if it goes straight into the reduction across teams.
-  bool readsTotal(const Reduction &R, Instruction &Read) const {
-    if (!DT.dominates(R.Call, &Read))
+  bool readsTotal(const Item &Of, Instruction &Read) const {
+    if (!DT.dominates(Of.Over.Call, &Read))
       return false;
-    if (R.scope() != Scope::Parallel || !K.ReducesPerThread)
+    if (Of.Over.scope() != Scope::Parallel || !K.ReducesPerThread)
       return true;
-    auto *Load = dyn_cast<LoadInst>(&Read);
-    const auto Merge = Load ? matchMerge(*Load) : std::nullopt;
-    Value *Into = Merge ? objectOf(Merge->Store->getPointerOperand()) : nullptr;
-    return Into && Items.contains(Into);
-  }
-
-  bool isOnlyUpdated(const Reduction &R, unsigned Index) const {
-    const auto Accesses = accessesOf(R.item(Index));
-    if (!Accesses)
-      return false;
-    const RecurKind Operator = operatorOf(R, Index);
-    SmallPtrSet<const Instruction *, 8> Updating;
-    for (const Access &A : *Accesses)
-      if (const auto U = asUpdate(*A.User); U && U->Operator == Operator)
-        Updating.insert({U->Old, U->Store});
-    return all_of(*Accesses, [&](const Access &A) {
-      return Updating.contains(A.User) ||
-             (A.Writes ? !isInLoopOf(R, A.User) : readsTotal(R, *A.User));
-    });
+    return Of.Operator != RecurKind::None && isa<LoadInst>(Read) &&
+           isOnlyCombined(Read, Of.Operator, [&](StoreInst &Merge) {
+             return Items.lookup(objectOf(Merge.getPointerOperand()))
+                        .Operator == Of.Operator;
+           });
   }
 
   const Kernel &K;
   DominatorTree DT;
   LoopInfo LI;
   SmallVector<WorkLoop> Loops;
-  SmallPtrSet<const Value *, 8> Items;
+  SmallDenseMap<const Value *, Item> Items;
 };
 
 /// Null unless constants and the initial values of `L` decide `V`.
@@ -128,8 +132,11 @@ Constant *initialValue(Value *V, const Loop &L, unsigned Depth = 0) {
 
 } // namespace
 
-bool isOnlyUpdated(const Kernel &K, const Value *Item) {
-  return StateFinder(K).isOnlyUpdated(Item);
+bool areOnlyUpdated(const Kernel &K, ArrayRef<Value *> Variables) {
+  if (Variables.empty())
+    return true;
+  const StateFinder State(K);
+  return all_of(Variables, [&](Value *V) { return State.isOnlyUpdated(V); });
 }
 
 void settleSchedules(Kernel &K) {

@@ -9,10 +9,10 @@
 
 namespace xteam {
 
-/// Whether `Item` is a reduction item whose partial values no code can see, and
-/// that is only updated by the reduction's operator. It then does not matter
+/// Whether `Variables` are reduction items whose partial values no code can
+/// see, and that are only updated by their operators. It then does not matter
 /// which thread makes an update.
-bool isOnlyUpdated(const Kernel &K, const llvm::Value *Item);
+bool areOnlyUpdated(const Kernel &K, llvm::ArrayRef<llvm::Value *> Variables);
 
 /// Removes the schedules of a kernel that cannot tell whether it gets them.
 void settleSchedules(Kernel &K);

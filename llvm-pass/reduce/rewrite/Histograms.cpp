@@ -152,6 +152,22 @@ private:
     return !Merges.empty();
   }
 
+  /// The update that has `Load` as its other operand.
+  static std::optional<Update> mergeFrom(LoadInst &Load) {
+    for (Instruction &I :
+         make_range(Load.getIterator(), Load.getParent()->end()))
+      if (auto *Store = dyn_cast<StoreInst>(&I))
+        if (auto Merge = matchUpdate(*Store);
+            Merge && Merge->source() == &Load &&
+            all_of(Load.users(), [&](User *U) {
+              return is_contained(Merge->Steps, U) ||
+                     (isa<FPExtInst>(U) && U->hasOneUse() &&
+                      is_contained(Merge->Steps, U->user_back()));
+            }))
+          return Merge;
+    return std::nullopt;
+  }
+
   /// The parallel reduction that has `Object` as an item.
   const Reduction *reductionOf(const Value *Object) const {
     for (const Reduction &R : Reductions)
@@ -201,7 +217,7 @@ private:
       if (A.Writes || OldValues.contains(A.User))
         continue;
       auto *Load = dyn_cast<LoadInst>(A.User);
-      const auto Merge = Load ? matchMerge(*Load) : std::nullopt;
+      const auto Merge = Load ? mergeFrom(*Load) : std::nullopt;
       if (!Merge || !DT.dominates(Over.Call, Load))
         return false;
       Merges.push_back(*Merge);

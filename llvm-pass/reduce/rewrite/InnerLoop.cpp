@@ -179,7 +179,7 @@ private:
   /// only updates of items. Each thread's items then hold its share.
   bool repeatsNoEffect(const MemoryReach &Memory) {
     SmallPtrSet<const Instruction *, 8> Updating;
-    SmallPtrSet<const Value *, 4> Updated;
+    SmallSetVector<Value *, 4> Updated;
     for (BasicBlock *Block : Inner->blocks())
       for (Instruction &I : *Block)
         if (auto *Store = dyn_cast<StoreInst>(&I);
@@ -201,8 +201,7 @@ private:
       }
     }
     return Outer->getExitingBlock() == Outer->getHeader() &&
-           all_of(Updated,
-                  [&](const Value *Item) { return isOnlyUpdated(K, Item); });
+           areOnlyUpdated(K, Updated.getArrayRef());
   }
 
   /// Floating-point locals may only be regrouped in a `simd` loop.

@@ -55,8 +55,9 @@ uint64_t bytesOfLargeVariables(const Function &F) {
 /// The regions, loop bodies and combiners that clang and flang make.
 bool isOutlined(const Function &F) {
   return F.hasLocalLinkage() &&
-         any_of(ArrayRef<StringRef>{"omp_offloading_", "_omp_outlined", ".omp",
-                                    "omp$", "omp_reduction"},
+         any_of(ArrayRef<StringRef>{"omp_offloading_", "omp_outlined",
+                                    "omp_par", "omp_initializer",
+                                    "omp_combiner", "reduction_func"},
                 [&](StringRef Part) { return F.getName().contains(Part); });
 }
 

@@ -163,18 +163,35 @@ std::optional<Update> matchUpdate(StoreInst &Store) {
   return std::nullopt;
 }
 
-std::optional<Update> matchMerge(LoadInst &Load) {
-  for (Instruction &I : make_range(Load.getIterator(), Load.getParent()->end()))
-    if (auto *Store = dyn_cast<StoreInst>(&I))
-      if (auto Merge = matchUpdate(*Store);
-          Merge && Merge->source() == &Load &&
-          all_of(Load.users(), [&](User *U) {
-            return is_contained(Merge->Steps, U) ||
-                   (isa<FPExtInst>(U) && U->hasOneUse() &&
-                    is_contained(Merge->Steps, U->user_back()));
-          }))
-        return Merge;
-  return std::nullopt;
+/// Whether the user of `V` is, or decides, a choice of the larger or the
+/// smaller of `V` and another number.
+static bool choosesExtreme(const Use &V) {
+  auto IsChoice = [&](User *U) {
+    Value *Left = nullptr, *Right = nullptr, *Then = nullptr, *Else = nullptr;
+    return match(U, m_Select(m_FCmp(m_Value(Left), m_Value(Right)),
+                             m_Value(Then), m_Value(Else))) &&
+           std::minmax(Left, Right) == std::minmax(Then, Else);
+  };
+  User *U = V.getUser();
+  return isa<FCmpInst>(U)
+             ? all_of(U->users(), IsChoice)
+             : IsChoice(U) || match(U, m_FMaxNum(m_Value(), m_Value())) ||
+                   match(U, m_FMinNum(m_Value(), m_Value()));
+}
+
+bool isOnlyCombined(Value &V, RecurKind Operator,
+                    function_ref<bool(StoreInst &)> MayEndIn) {
+  return all_of(V.uses(), [&](const Use &U) {
+    auto *Step = cast<Instruction>(U.getUser());
+    if (auto *Store = dyn_cast<StoreInst>(Step))
+      return MayEndIn(*Store);
+    const bool Applies =
+        RecurrenceDescriptor::isFPMinMaxRecurrenceKind(Operator)
+            ? choosesExtreme(U)
+            : operatorAt(U) == Operator;
+    return (Applies || isa<FPExtInst, FPTruncInst>(Step)) &&
+           (isa<FCmpInst>(Step) || isOnlyCombined(*Step, Operator, MayEndIn));
+  });
 }
 
 Value *Update::applyTo(IRBuilderBase &B, Value *From) const {

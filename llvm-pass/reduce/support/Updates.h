@@ -37,8 +37,10 @@ struct Update {
 /// Nothing else uses the old value, or accesses the object in between.
 std::optional<Update> matchUpdate(llvm::StoreInst &Store);
 
-/// The update that has `Load` as its `x`, and is all that uses it.
-std::optional<Update> matchMerge(llvm::LoadInst &Load);
+/// Whether `V` goes through nothing but `Operator`, and then into stores that
+/// `MayEndIn` accepts.
+bool isOnlyCombined(llvm::Value &V, llvm::RecurKind Operator,
+                    llvm::function_ref<bool(llvm::StoreInst &)> MayEndIn);
 
 /// Rewrites `if (x > *p) *p = x` in `Object` as a choice that is always stored.
 void flattenConditionalUpdates(llvm::Value &Object);
