@@ -1,6 +1,6 @@
 foreach(config
-    any-width base default-level link plain plugin sim sim-link wave64
-    wave64-link xteam
+    any-width base default-level keep-entries link plain plugin sim sim-link
+    wave64 wave64-link xteam
     flang/any-width flang/base flang/plain flang/sim flang/wave64 flang/xteam)
   configure_file(config/${config}.cfg
     "${PROJECT_BINARY_DIR}/lib/xteam/${config}.cfg" COPYONLY)

@@ -28,6 +28,16 @@ XTEAM ENVIRONMENT:
   ROCM_PATH               Where ROCm's device libraries are
 )";
 
+static bool needsEntriesKept(const Request &Asked) {
+  const StringRef Linker =
+      Asked.lastValue("--ld-path=")
+          .value_or(Asked.lastValue("-fuse-ld=").value_or(""));
+  return !Linker.ends_with("gold") &&
+         any_of(Asked.Arguments, [](StringRef Argument) {
+           return Argument.contains("-gc-sections");
+         });
+}
+
 static std::vector<std::string> configurations(const Request &Asked,
                                                bool IsFortran) {
   const std::string Folder = IsFortran ? "flang/" : "";
@@ -41,6 +51,8 @@ static std::vector<std::string> configurations(const Request &Asked,
     Names.emplace_back("wave64-link");
   if (!Asked.lastValue("-O"))
     Names.emplace_back("default-level");
+  if (needsEntriesKept(Asked))
+    Names.emplace_back("keep-entries");
   if (Asked.Plain)
     Names.push_back(Folder + "plain");
   if (Asked.Simulate)

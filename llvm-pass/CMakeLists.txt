@@ -1,14 +1,17 @@
 add_library(XteamPass MODULE
   CheckTeamCalls.cpp
+  FindReducedItems.cpp
   FloatBits.cpp
   FoldLanes.cpp
   FoldLanesWidths.cpp
   InlineOpenMP.cpp
   InlineRuntime.cpp
+  InReduction.cpp
   KeepOnlyLines.cpp
   Launch.cpp
   PlanAttribute.cpp
   Plugin.cpp
+  StockObjects.cpp
   flang/Passes.cpp
   flang/Schedules.cpp
   repair/Captures.cpp

@@ -1,12 +1,17 @@
 #include "Launch.h"
 
+#include "CallByName.h"
+#include "FindReducedItems.h"
 #include "PlanAttribute.h"
+#include "PlannedLaunch.h"
+#include "reduce/support/Calls.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Object/OffloadBinary.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -16,10 +21,14 @@ namespace {
 /// Fields of an offload entry.
 constexpr unsigned AddressField = 4, NameField = 5;
 constexpr StringLiteral LaunchName = "__xteam_launch_kernel";
+constexpr StringLiteral ClaimName = "__xteam_claim_items";
 
 struct DeviceKernel {
   std::string Name;
   std::optional<abi::KernelPlan> Plan;
+  /// Without the first, which is libomptarget's own.
+  uint32_t NumArguments;
+  abi::ReducedItems Items = 0;
 };
 
 /// By the name that clang gave them.
@@ -31,15 +40,19 @@ Error addKernels(const Module &Device, DeviceKernels &Kernels) {
       continue;
     const auto Plan = attachedPlan(F);
     const StringRef Original = originalName(F);
-    auto [Entry, IsNew] =
-        Kernels.try_emplace(Original, DeviceKernel{F.getName().str(), Plan});
+    auto [Entry, IsNew] = Kernels.try_emplace(
+        Original, DeviceKernel{F.getName().str(), Plan,
+                               static_cast<uint32_t>(F.arg_size() - 1)});
     DeviceKernel &Known = Entry->second;
-    if (Known.Name != F.getName())
+    if (Known.Name != F.getName() ||
+        (Plan && Plan->Shape != abi::LoopShape::Plain &&
+         Known.NumArguments + 1 != F.arg_size()))
       return createStringError(
           "the target region '" + Original +
           "' differs so much between the offload targets that one launch "
           "cannot serve them all; build for one --offload-arch at a time, or "
           "use --xteam-plain");
+    Known.Items |= reducedItems(F);
     if (Plan && Known.Plan)
       Known.Plan->MaxThreads =
           std::min(Known.Plan->MaxThreads, Plan->MaxThreads);
@@ -70,16 +83,48 @@ Error readEmbeddedKernels(const Module &Host, DeviceKernels &Kernels) {
   return Error::success();
 }
 
+bool isEntry(const GlobalVariable &Global) {
+  return Global.getSection() == "llvm_offload_entries" &&
+         !Global.isDeclaration();
+}
+
 GlobalVariable *createConstant(Module &M, Constant *Value, const Twine &Name) {
   return new GlobalVariable(M, Value->getType(), /*isConstant=*/true,
                             GlobalValue::PrivateLinkage, Value, Name);
 }
 
-void redirectLaunches(GlobalVariable &Region, const abi::KernelPlan &Plan,
+void claimAroundLaunches(GlobalVariable &Region, abi::ReducedItems Items) {
+  constexpr unsigned DeviceOperand = 1, ArgumentsOperand = 5;
+  for (User *U : Region.users()) {
+    auto *Launch = dyn_cast<CallInst>(U);
+    if (!Launch || calleeName(*Launch) != "__tgt_target_kernel")
+      continue;
+    IRBuilder<> B(Launch);
+    callByName(B, ClaimName, B.getVoidTy(),
+               {Launch->getArgOperand(DeviceOperand),
+                Launch->getArgOperand(ArgumentsOperand), B.getInt64(Items)});
+    B.SetInsertPoint(Launch->getNextNode());
+    callByName(B, "__xteam_release_items", B.getVoidTy(), {});
+  }
+}
+
+/// Nothing refers to an entry but the bounds of its section, and for lld's
+/// --gc-sections that is no reason to keep it.
+bool retainEntries(Module &M) {
+  SmallVector<GlobalValue *> Entries;
+  for (GlobalVariable &Global : M.globals())
+    if (isEntry(Global))
+      Entries.push_back(&Global);
+  if (!Entries.empty())
+    appendToUsed(M, Entries);
+  return !Entries.empty();
+}
+
+void redirectLaunches(GlobalVariable &Region, const abi::PlannedLaunch &Planned,
                       StringRef KernelName) {
   Module &M = *Region.getParent();
-  const ArrayRef Words(reinterpret_cast<const uint32_t *>(&Plan),
-                       sizeof(Plan) / sizeof(uint32_t));
+  const ArrayRef Words(reinterpret_cast<const uint32_t *>(&Planned),
+                       sizeof(Planned) / sizeof(uint32_t));
   Value *const Added[] = {
       createConstant(M, ConstantDataArray::get(M.getContext(), Words),
                      "xteam.plan"),
@@ -90,20 +135,16 @@ void redirectLaunches(GlobalVariable &Region, const abi::KernelPlan &Plan,
     auto *Launch = dyn_cast<CallInst>(U);
     if (!Launch ||
         Launch->getCalledOperand()->getName() != "__tgt_target_kernel") {
-      if (isa<Instruction>(U) && Plan.Shape != abi::LoopShape::Plain)
+      if (isa<Instruction>(U) && Planned.Plan.Shape != abi::LoopShape::Plain)
         M.getContext().emitError("xteam: cannot find the launch of '" +
                                  KernelName + "'; use --xteam-plain");
       continue;
     }
     SmallVector<Value *> Args(Launch->args());
     append_range(Args, Added);
-    const SmallVector<Type *> Types(
-        map_range(Args, [](Value *Arg) { return Arg->getType(); }));
-    Launch->replaceAllUsesWith(IRBuilder<>(Launch).CreateCall(
-        M.getOrInsertFunction(
-            LaunchName,
-            FunctionType::get(Launch->getType(), Types, /*isVarArg=*/false)),
-        Args));
+    IRBuilder<> B(Launch);
+    Launch->replaceAllUsesWith(
+        callByName(B, LaunchName, Launch->getType(), Args));
     Launch->eraseFromParent();
   }
 }
@@ -122,17 +163,19 @@ void renameEntry(GlobalVariable &Entry, GlobalVariable &Region,
 } // namespace
 
 PreservedAnalyses LaunchPass::run(Module &M, ModuleAnalysisManager &) {
+  if (!retainEntries(M))
+    return PreservedAnalyses::all();
   DeviceKernels Kernels;
   if (Error Failure = readEmbeddedKernels(M, Kernels)) {
     M.getContext().emitError("xteam: " + toString(std::move(Failure)));
-    return PreservedAnalyses::all();
+    return PreservedAnalyses::none();
   }
-  if (Kernels.empty())
-    return PreservedAnalyses::all();
 
+  // The pass may run again on its own output.
+  const bool HasClaims = M.getFunction(ClaimName);
   for (GlobalVariable &Entry : M.globals()) {
     StringRef Name;
-    if (Entry.getSection() != "llvm_offload_entries" || Entry.isDeclaration() ||
+    if (!isEntry(Entry) ||
         !getConstantStringInfo(
             Entry.getInitializer()->getAggregateElement(NameField), Name))
       continue;
@@ -141,12 +184,15 @@ PreservedAnalyses LaunchPass::run(Module &M, ModuleAnalysisManager &) {
         Entry.getInitializer()->getAggregateElement(AddressField));
     if (Found == Kernels.end() || !Region)
       continue;
-    // The pass may run again on its own output.
+    if (Found->second.Items != 0 && !HasClaims)
+      claimAroundLaunches(*Region, Found->second.Items);
     if (Found->second.Plan && none_of(Region->users(), [](const User *U) {
           const auto *Call = dyn_cast<CallInst>(U);
           return Call && Call->getCalledOperand()->getName() == LaunchName;
         }))
-      redirectLaunches(*Region, *Found->second.Plan, Found->first());
+      redirectLaunches(*Region,
+                       {*Found->second.Plan, Found->second.NumArguments},
+                       Found->first());
     if (Found->second.Name != Name)
       renameEntry(Entry, *Region, Found->second.Name);
   }

@@ -1,5 +1,5 @@
 // xteam-launch: sends the host's launches of kernels that have a plan to the
-// host library.
+// host library, and has each launch claim the items that it reduces into.
 
 #ifndef XTEAM_LAUNCH_H
 #define XTEAM_LAUNCH_H

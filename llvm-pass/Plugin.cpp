@@ -1,12 +1,15 @@
 // Registers Xteam's passes by name and places them in the default pipelines.
 
 #include "CheckTeamCalls.h"
+#include "FindReducedItems.h"
 #include "FloatBits.h"
 #include "FoldLanes.h"
+#include "InReduction.h"
 #include "InlineOpenMP.h"
 #include "InlineRuntime.h"
 #include "KeepOnlyLines.h"
 #include "Launch.h"
+#include "StockObjects.h"
 #include "flang/Passes.h"
 #include "reduce/Reduce.h"
 #include "repair/Repair.h"
@@ -93,6 +96,8 @@ static void registerReduce(PassBuilder &Builder) {
       });
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(xteam::InReductionPass());
+        Passes.addPass(xteam::FindReducedItemsPass());
         Passes.addPass(xteam::CheckTeamCallsPass());
         Passes.addPass(xteam::StrayTemporariesPass());
         Passes.addPass(xteam::EarlyRepairPass());
@@ -106,6 +111,7 @@ static void registerReduce(PassBuilder &Builder) {
 static void registerInlineRuntime(PassBuilder &Builder) {
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [&Builder](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(xteam::StockObjectsPass());
         Passes.addPass(xteam::InlineRuntimePass(
             Builder.buildFunctionSimplificationPipeline(
                 OptimizationLevel::O3, ThinOrFullLTOPhase::FullLTOPostLink)));

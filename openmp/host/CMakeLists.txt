@@ -3,9 +3,11 @@ add_library(xteam-host STATIC
   BFloat16.cpp
   Buffer.cpp
   CarriedInputs.cpp
+  Claims.cpp
   CudaDriver.cpp
   CurrentCopies.cpp
   Device.cpp
+  DeviceCount.cpp
   DeviceProbe.cpp
   HeldMappings.cpp
   Launch.cpp

@@ -54,6 +54,32 @@ static bool isSimplePart(const MapEntries &Entries, const MapEntry &Part,
   return !Part.Begin || willBePresent(Entries, Part.Begin, Device);
 }
 
+/// Whether no part of the object that the kernel reads is on the device. An
+/// implicit map of an object settles for a part that was mapped earlier.
+static bool isAbsent(const MapEntries &Entries, size_t Index, Range Carried,
+                     int Device) {
+  MapEntry Object = Entries[Index];
+  bool HasParts = false;
+  for (size_t Other = 0; Other < Entries.size(); ++Other) {
+    if (!belongsTo(Entries, Other, Index))
+      continue;
+    HasParts = true;
+    // Those at the ends are asked about below.
+    MapEntry Part = Entries[Other];
+    Range Member(Part.Begin, Part.Size);
+    if (!Part.namesPointer() && Carried.Begin < Member.Begin &&
+        Member.End < Carried.End && omp_target_is_present(Part.Begin, Device))
+      return false;
+  }
+  // The carried bytes start and end with something that the kernel reads.
+  size_t Bytes = Carried.End - Carried.Begin;
+  constexpr size_t MostLookups = 8;
+  size_t Step = (Object.Type & MapImplicit) && !HasParts
+                    ? std::max(Bytes / MostLookups, sizeof(int))
+                    : Bytes;
+  return Carried.isAbsentFrom(Device, Step);
+}
+
 static bool canCarry(const MapEntries &Entries, size_t Index,
                      const abi::ResultPlan &Plan, bool IsCurrent, int Device) {
   MapEntry Object = Entries[Index];
@@ -77,7 +103,7 @@ static bool canCarry(const MapEntries &Entries, size_t Index,
   }
   // More would mean that some pointer is named twice.
   return NumPointers <= Plan.CarriedBytes / sizeof(void *) &&
-         (IsPrivate || IsCurrent || Object.isAbsentFrom(Device));
+         (IsPrivate || IsCurrent || isAbsent(Entries, Index, Carried, Device));
 }
 
 void CarriedInputs::find(const abi::KernelPlan &Plan, const MapEntries &Entries,

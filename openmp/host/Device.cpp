@@ -3,7 +3,6 @@
 #include "DeviceProbe.h"
 #include "OffloadRuntime.h"
 #include "Settings.h"
-#include "TableSearch.h"
 
 #include <atomic>
 #include <cstdlib>
@@ -18,6 +17,13 @@ std::array<std::atomic<Device *>, MaxDevices> Devices;
 std::mutex CreationLock;
 
 } // namespace
+
+static const Device *findByName(std::string_view Name) {
+  for (const Device *Known : Devices)
+    if (Known && Known->Name == Name)
+      return Known;
+  return nullptr;
+}
 
 Device::Device(int Number)
     : Number(Number), SharesHostMemory(sharesHostMemory(Number)), Pool(Number) {
@@ -43,10 +49,10 @@ Device::Device(int Number)
   }
   if (settings().Wait != WaitMode::Auto)
     MayPoll = settings().Wait == WaitMode::Poll;
-  if (auto Found = findTable(Name, settings().TablePaths)) {
-    Table = std::move(Found->Table);
-    TableOrigin = std::move(Found->Origin);
-  }
+  MayPoll &= RunningKernel::canStart();
+  // Devices of one kind search once, and so warn once.
+  const Device *Twin = findByName(Name);
+  Tuned = Twin ? Twin->Tuned : findTable(Name, settings().TablePaths);
 }
 
 Device *Device::find(int64_t Number) {
@@ -57,7 +63,7 @@ Device *Device::find(int64_t Number) {
   if (Number < MaxDevices)
     if (Device *Known = Devices[Number].load(std::memory_order_acquire))
       return Known;
-  if (Number >= omp_get_num_devices())
+  if (Number >= countDevices())
     return nullptr;
   if (Number >= MaxDevices)
     fail("device " + std::to_string(Number) + " is past the limit of " +

@@ -6,6 +6,7 @@
 #include "CurrentCopies.h"
 #include "LaunchChoice.h"
 #include "ScratchPool.h"
+#include "TableSearch.h"
 
 namespace xteam::host {
 
@@ -25,9 +26,7 @@ struct Device {
   bool SharesHostMemory = false;
   /// A thread may spin on a kernel's mailbox instead of asking the driver.
   bool MayPoll = false;
-  std::optional<LaunchTable> Table;
-  /// The table's file, for the trace.
-  std::string TableOrigin;
+  std::optional<FoundTable> Tuned;
   ScratchPool Pool;
   CurrentCopies Descriptors;
 };

@@ -7,6 +7,7 @@
 #include "HeldMappings.h"
 #include "LaunchChoice.h"
 #include "PinnedResults.h"
+#include "PlannedLaunch.h"
 #include "Settings.h"
 #include "Shortcuts.h"
 
@@ -49,7 +50,7 @@ static LaunchChoice choose(const abi::KernelPlan &Plan,
   if (ShapeOverride)
     return {ShapeOverride(Plan)};
   return chooseLaunch(Plan, Request, Target.Limits,
-                      Target.Table ? &*Target.Table : nullptr);
+                      Target.Tuned ? &Target.Tuned->Table : nullptr);
 }
 
 namespace {
@@ -59,6 +60,7 @@ public:
   Launch(const void *Location, Device &Target, int32_t NumTeams, void *Region,
          const KernelArguments &Given, const abi::KernelPlan &Plan);
 
+  void checkArguments(const char *KernelName) const;
   void trace(const char *KernelName) const;
   int run();
 
@@ -188,9 +190,22 @@ int Launch::runAndPoll() {
   return Status;
 }
 
+/// The extra arguments follow the program's, so a miscount would shift them.
+void Launch::checkArguments(const char *KernelName) const {
+  size_t Taken =
+      reinterpret_cast<const abi::PlannedLaunch &>(Plan).NumArguments -
+      numExtra();
+  if (isRewritten(Plan) && Taken != Entries.countArguments())
+    fail(std::string(KernelName) + " takes " + std::to_string(Taken) +
+         " variables, but the host passes " +
+         std::to_string(Entries.countArguments()) +
+         "; the region must use the same ones on both sides, and not both map "
+         "and reduce a 'declare target link' variable");
+}
+
 std::string Launch::describeOrigin() const {
   if (Choice.Row)
-    return Target.TableOrigin + ":" + std::to_string(Choice.Row->Line);
+    return Target.Tuned->Origin + ":" + std::to_string(Choice.Row->Line);
   if (Request.Teams != 0)
     return "user";
   if (Request.Reproducible)
@@ -230,12 +245,14 @@ int __xteam_launch_kernel(void *Location, int64_t Device, int32_t NumTeams,
   using namespace xteam;
   auto *Arguments = static_cast<host::KernelArguments *>(KernelArguments);
   host::Device *Target = host::Device::find(Device);
-  // No kernel will run: libomptarget reports the error or asks for the host's.
+  // libomptarget reports the error or asks for the host's version. Without the
+  // region it cannot start the kernel, which would lack its extra arguments.
   if (!Target)
-    return __tgt_target_kernel(Location, Device, NumTeams, ThreadLimit, Region,
-                               Arguments);
+    return __tgt_target_kernel(Location, Device, NumTeams, ThreadLimit,
+                               /*Region=*/nullptr, Arguments);
 
   host::Launch Prepared(Location, *Target, NumTeams, Region, *Arguments, *Plan);
+  Prepared.checkArguments(KernelName);
   if (host::settings().Trace)
     Prepared.trace(KernelName);
   return Prepared.run();

@@ -17,13 +17,14 @@ bool MapEntry::dependsOn(const MapEntry &Other) const {
   return Mapped.overlaps({Begin, Length});
 }
 
-bool MapEntry::isAbsentFrom(int Device) const {
-  // Members of a structure may be present without the rest. Past both ends, a
-  // part of a reduction item could only be so in a faulty program.
-  const auto *First = static_cast<const std::byte *>(Begin);
-  return !omp_target_is_present(First, Device) &&
-         (Size <= int64_t{sizeof(double)} ||
-          !omp_target_is_present(First + Size - 1, Device));
+bool Range::isAbsentFrom(int Device, size_t Step) const {
+  auto IsPresent = [&](uintptr_t Address) {
+    return omp_target_is_present(reinterpret_cast<void *>(Address), Device);
+  };
+  for (uintptr_t Address = Begin; Address < End - 1; Address += Step)
+    if (IsPresent(Address))
+      return false;
+  return !IsPresent(End - 1);
 }
 
 bool MapEntries::hasMapper() const {
@@ -46,6 +47,11 @@ bool MapEntries::mapsAddress(const void *Address) const {
       return true;
   }
   return false;
+}
+
+size_t MapEntries::countArguments() const {
+  return std::count_if(Types.Data, Types.Data + Count,
+                       [](int64_t Type) { return Type & MapKernelArgument; });
 }
 
 std::optional<uint32_t> MapEntries::findArgument(uint32_t Position) const {

@@ -27,6 +27,9 @@ struct Range {
   bool contains(Range Other) const {
     return Begin <= Other.Begin && Other.End <= End;
   }
+  /// libomptarget answers for one byte at a time. This asks about one in every
+  /// Step, and the last.
+  bool isAbsentFrom(int Device, size_t Step) const;
 };
 
 struct MapEntry {
@@ -48,7 +51,6 @@ struct MapEntry {
 
   /// Whether this entry would behave differently if Other were not mapped.
   bool dependsOn(const MapEntry &Other) const;
-  bool isAbsentFrom(int Device) const;
 };
 
 class MapEntries {
@@ -73,6 +75,7 @@ public:
   bool hasMembers(size_t Index) const;
   /// Whether some entry makes sure that the address is on the device.
   bool mapsAddress(const void *Address) const;
+  size_t countArguments() const;
   std::optional<uint32_t> findArgument(uint32_t Position) const;
 
   void set(size_t Index, const MapEntry &Entry) {

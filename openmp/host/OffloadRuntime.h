@@ -104,10 +104,11 @@ void __kmpc_omp_task_begin_if0(const void *Location, int32_t Thread,
 void __kmpc_omp_task_complete_if0(const void *Location, int32_t Thread,
                                   void *Task);
 void **__kmpc_omp_get_target_async_handle_ptr(int32_t Thread);
+uint64_t __kmpc_get_parent_taskid();
 
 int omp_in_parallel();
+int omp_get_level();
 int omp_get_default_device();
-int omp_get_num_devices();
 const char *omp_get_uid_from_device(int Device);
 void *omp_get_mapped_ptr(const void *Address, int Device);
 int omp_target_is_present(const void *Address, int Device);
@@ -121,6 +122,9 @@ void llvm_omp_target_free_host(void *Address, int Device);
 #pragma GCC visibility pop
 
 namespace xteam::host {
+
+/// libomptarget's own omp_get_num_devices.
+int countDevices();
 
 inline int launchKernel(const void *Location, int Device, void *Region,
                         KernelArguments Arguments) {

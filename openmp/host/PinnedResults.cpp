@@ -20,10 +20,9 @@ static bool isPlainToFrom(int64_t Type) {
   return (Type & ~Harmless) == (MapTo | MapFrom | MapKernelArgument);
 }
 
-/// Whether the launch would create the entry's device copy and then delete it,
-/// with nothing but its kernel argument referring to that copy.
-static bool isMappedForThisLaunchAlone(const MapEntries &Entries,
-                                       uint32_t Index, int Device) {
+/// Whether the launch would map the entry, with nothing but its kernel argument
+/// referring to the device copy.
+static bool isMappedOnItsOwn(const MapEntries &Entries, uint32_t Index) {
   MapEntry Entry = Entries[Index];
   int64_t Size = Entry.Size;
   if (!isPlainToFrom(Entry.Type) || Size <= 0 || Size > MaxPinnedBytes ||
@@ -32,7 +31,22 @@ static bool isMappedForThisLaunchAlone(const MapEntries &Entries,
   for (uint32_t Other = 0; Other < Entries.size(); ++Other)
     if (Other != Index && Entries[Other].dependsOn(Entry))
       return false;
-  return Entry.Begin && Entry.isAbsentFrom(Device);
+  return Entry.Begin != nullptr;
+}
+
+/// Whether the bytes that the kernel updates have no copy on the device. An
+/// implicit map of a variable settles for a part that was mapped earlier, so
+/// that needs their place, unless they are all of it.
+static bool isAbsent(const MapEntry &Entry, std::optional<Range> Updated,
+                     const abi::KernelPlan &Plan, int Device) {
+  if (!Updated && (Entry.Type & MapImplicit) &&
+      Entry.Size > int64_t{Plan.AccumulatorBytes})
+    return false;
+  Range Asked = Updated.value_or(Range(Entry.Begin, Entry.Size));
+  // An item is mapped as a whole, so one byte stands for a scalar.
+  if (Asked.End - Asked.Begin <= sizeof(double))
+    Asked.End = Asked.Begin + 1;
+  return Asked.isAbsentFrom(Device, Asked.End - Asked.Begin);
 }
 
 void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
@@ -44,17 +58,23 @@ void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
     ++NumPlanned;
     NumBinArrays += Planned.Use == abi::ArgumentUse::Bins;
     std::optional<uint32_t> Entry = Entries.findArgument(Planned.Argument);
-    if (!Entry || !isMappedForThisLaunchAlone(Entries, *Entry, Device))
+    if (!Entry || !isMappedOnItsOwn(Entries, *Entry))
       continue;
 
     auto *Base = static_cast<std::byte *>(Entries[*Entry].Base);
     auto *Begin = static_cast<std::byte *>(Entries[*Entry].Begin);
     int64_t Size = Entries[*Entry].Size;
-    bool IsCarried =
-        Planned.CarriedBytes != 0 && Planned.Use != abi::ArgumentUse::Bins &&
-        Range(Begin, Size)
-            .contains({Base + Planned.CarriedOffset, Planned.CarriedBytes});
-    if (Planned.Use == abi::ArgumentUse::ResultReadByAll && !IsCarried)
+    Range Carried(Base + Planned.CarriedOffset, Planned.CarriedBytes);
+    bool IsBins = Planned.Use == abi::ArgumentUse::Bins;
+    bool IsCarried = Planned.CarriedBytes != 0 && !IsBins &&
+                     Range(Begin, Size).contains(Carried);
+    std::optional<Range> Updated;
+    if (IsCarried)
+      Updated = Carried;
+    else if (IsBins && Size == Planned.CarriedBytes)
+      Updated = Range(Begin, Size);
+    if ((Planned.Use == abi::ArgumentUse::ResultReadByAll && !IsCarried) ||
+        !isAbsent(Entries[*Entry], Updated, Plan, Device))
       continue;
 
     // The copy keeps the alignment of the original.

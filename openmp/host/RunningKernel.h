@@ -11,6 +11,9 @@ namespace xteam::host {
 
 class RunningKernel {
 public:
+  /// False if the process has two OpenMP runtimes and `start` would mix them.
+  static bool canStart();
+
   /// Returns what __tgt_target_kernel returns. The kernel may have ended.
   int start(const void *Location, int Device, void *Region,
             KernelArguments Arguments);

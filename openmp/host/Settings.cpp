@@ -46,6 +46,8 @@ const Settings &settings() {
       .TablePaths = std::string(variable("XTEAM_TABLE")),
       .NumTeams = readOpenMPCount("OMP_NUM_TEAMS"),
       .TeamsThreadLimit = readOpenMPCount("OMP_TEAMS_THREAD_LIMIT"),
+      .HasTaskTeams =
+          !std::getenv("KMP_TASKING") || variable("KMP_TASKING") == "2",
   };
   return Read;
 }

@@ -29,6 +29,8 @@ struct Settings {
   /// OMP_NUM_TEAMS and OMP_TEAMS_THREAD_LIMIT; zero if unset.
   uint32_t NumTeams = 0;
   uint32_t TeamsThreadLimit = 0;
+  /// False if KMP_TASKING has libomp run tasks in another than its usual way.
+  bool HasTaskTeams = true;
 };
 
 /// Read once. A bad XTEAM_ value ends the program.

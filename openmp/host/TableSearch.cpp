@@ -1,5 +1,6 @@
 #include "TableSearch.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -33,6 +34,12 @@ static std::optional<std::string> readFile(const std::string &Path) {
   return std::nullopt;
 }
 
+static bool isSameName(std::string_view A, std::string_view B) {
+  // Not std::tolower, which depends on the program's locale.
+  auto Lower = [](char C) { return C >= 'A' && C <= 'Z' ? C - 'A' + 'a' : C; };
+  return std::ranges::equal(A, B, {}, Lower, Lower);
+}
+
 static std::optional<FoundTable> tableFor(std::string_view DeviceName,
                                           std::string_view Text,
                                           const std::string &Origin) {
@@ -40,13 +47,14 @@ static std::optional<FoundTable> tableFor(std::string_view DeviceName,
   if (const auto *Error = std::get_if<TableError>(&Parsed))
     warn(Origin + ":" + std::to_string(Error->Line), Error->Message);
   auto *Table = std::get_if<LaunchTable>(&Parsed);
-  if (!Table || Table->deviceName() != DeviceName)
+  if (!Table || !isSameName(Table->deviceName(), DeviceName))
     return std::nullopt;
   return FoundTable{std::move(*Table), Origin};
 }
 
 std::optional<FoundTable> findTable(std::string_view DeviceName,
                                     std::string_view Paths) {
+  const bool NamesFiles = Paths.find_first_not_of(':') != Paths.npos;
   while (!Paths.empty()) {
     std::string Path(Paths.substr(0, Paths.find(':')));
     Paths.remove_prefix(std::min(Path.size() + 1, Paths.size()));
@@ -56,6 +64,10 @@ std::optional<FoundTable> findTable(std::string_view DeviceName,
       if (auto Found = tableFor(DeviceName, *Text, Path))
         return Found;
   }
+  if (NamesFiles)
+    std::fprintf(stderr,
+                 "xteam: warning: XTEAM_TABLE has no table for 'device %s'\n",
+                 std::string(DeviceName).c_str());
   for (auto [Origin, Text] : BuiltInTables)
     if (auto Found = tableFor(DeviceName, Text, Origin))
       return Found;

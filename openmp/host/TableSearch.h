@@ -13,7 +13,8 @@ struct FoundTable {
 };
 
 /// The first table for the device among Paths, which colons separate, or else
-/// among the built-in ones. Warns of each file that it cannot use.
+/// among the built-in ones. Warns of each file that it cannot use, and if no
+/// file is for the device.
 std::optional<FoundTable> findTable(std::string_view DeviceName,
                                     std::string_view Paths);
 

@@ -8,5 +8,5 @@ int xteam_wave_size(int device) {
     return -1;
   if (const auto *Found = xteam::host::Device::find(device))
     return static_cast<int>(Found->Lanes);
-  return device == omp_get_num_devices() ? 1 : -1;
+  return device == xteam::host::countDevices() ? 1 : -1;
 }

@@ -116,7 +116,7 @@ int main(int Count, char **Words) {
   host::Device *Target = host::Device::find(Chosen.Device);
   if (!Target)
     fail("no such device: this build has " +
-         std::to_string(omp_get_num_devices()) + " to run on");
+         std::to_string(host::countDevices()) + " to run on");
   omp_set_default_device(Target->Number);
 
   // Find out now, not after the measurements, whether the table can be saved.

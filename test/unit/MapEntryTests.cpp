@@ -1,6 +1,7 @@
 // Which map entries may take which short cut. The functions of libomptarget that
 // the library calls are replaced here.
 
+#include "Claims.h"
 #include "HeldMappings.h"
 #include "HostPlans.h"
 #include "PinnedResults.h"
@@ -40,6 +41,7 @@ void __tgt_target_data_end_mapper(const void *, int64_t, int32_t Count, void **,
   References -= std::count_if(
       Types, Types + Count, [](int64_t Type) { return !(Type & MapLiteral); });
 }
+int omp_get_default_device() { return 0; }
 int omp_target_is_present(const void *Address, int) {
   return Present.contains(Address);
 }
@@ -53,6 +55,8 @@ void *llvm_omp_target_alloc_host(size_t Bytes, int) {
 }
 void llvm_omp_target_free_host(void *Address, int) { std::free(Address); }
 }
+
+int xteam::host::countDevices() { return 2; }
 
 namespace {
 
@@ -103,6 +107,30 @@ TEST_F(Results, OnlyAPlainToFromMapQualifies) {
     EXPECT_FALSE(pins({{Array, Array, 8, ToFrom ^ Changed}})) << Changed;
   EXPECT_FALSE(pins({{Array, Array, 0, ToFrom}}));
   EXPECT_FALSE(pins({{Array, Array, 2 << 20, ToFrom}}));
+}
+
+TEST_F(Results, LaunchesWaitOnlyForThoseWithTheirItem) {
+  // Both map an input, and then each its own element.
+  std::array<void *, 2> First = {Array, Array + 4}, Second = {Array, Array + 5};
+  std::array<int64_t, 2> Sizes = {32, 8}, Types = {ToFrom, ToFrom};
+  auto ClaimOf = [&](int Device, std::array<void *, 2> &Begins) {
+    return Claim{
+        Device,
+        {3, 2, Begins.data(), Begins.data(), Sizes.data(), Types.data()},
+        xteam::abi::itemInArgument(1)};
+  };
+  EXPECT_FALSE(ClaimOf(0, First).mustWaitFor(ClaimOf(0, Second)));
+  EXPECT_TRUE(ClaimOf(1, First).mustWaitFor(ClaimOf(0, First)));
+  Present = {Array + 4};
+  EXPECT_FALSE(ClaimOf(1, First).mustWaitFor(ClaimOf(0, First)));
+  EXPECT_TRUE(ClaimOf(0, First).mustWaitFor(ClaimOf(0, First)));
+}
+
+TEST_F(Results, ARangeIsAskedAboutAtEachStep) {
+  Present = {Array + 3};
+  EXPECT_FALSE(Range(Array, 64).isAbsentFrom(0, 8));
+  EXPECT_TRUE(Range(Array, 24).isAbsentFrom(0, 8));
+  EXPECT_FALSE(Range(Array, 25).isAbsentFrom(0, 25));
 }
 
 TEST_F(Results, AVariableOnTheDeviceStaysThere) {
