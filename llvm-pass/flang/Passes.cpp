@@ -1,5 +1,6 @@
 #include "flang/Passes.h"
 
+#include "frontend/host/HostCode.h"
 #include "reduce/support/Calls.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -32,7 +33,7 @@ static bool isFlangDeviceCode(const Module &M) {
   return M.getTargetTriple().isGPU() && isFromFlang(M);
 }
 
-PreservedAnalyses CountMapChangesPass::run(Module &M, ModuleAnalysisManager &) {
+static PreservedAnalyses countMapChanges(Module &M) {
   // The host's code is compiled twice. Only the second time, with the device's
   // code in it, can launches be redirected.
   if (!isFromFlang(M) || none_of(M.globals(), [](const GlobalVariable &Global) {
@@ -53,8 +54,14 @@ PreservedAnalyses CountMapChangesPass::run(Module &M, ModuleAnalysisManager &) {
   return PreservedAnalyses::none();
 }
 
-PreservedAnalyses MendDebugLocationsPass::run(Module &M,
-                                              ModuleAnalysisManager &) {
+PreservedAnalyses CountMapChangesPass::run(Module &M,
+                                           ModuleAnalysisManager &Analyses) {
+  PreservedAnalyses Kept = countMapChanges(M);
+  Kept.intersect(frontend::MendHostCodePass().run(M, Analyses));
+  return Kept;
+}
+
+static PreservedAnalyses mendDebugLocations(Module &M) {
   if (!isFlangDeviceCode(M))
     return PreservedAnalyses::all();
   for (Function &F : M) {
@@ -73,6 +80,13 @@ PreservedAnalyses MendDebugLocationsPass::run(Module &M,
     }
   }
   return PreservedAnalyses::none();
+}
+
+PreservedAnalyses MendDebugLocationsPass::run(Module &M,
+                                              ModuleAnalysisManager &Analyses) {
+  PreservedAnalyses Kept = mendDebugLocations(M);
+  Kept.intersect(MendReductionsPass().run(M, Analyses));
+  return Kept;
 }
 
 /// The vendor's name for a maths intrinsic or C function; empty for others.

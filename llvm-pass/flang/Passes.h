@@ -22,6 +22,13 @@ struct MendDebugLocationsPass : llvm::PassInfoMixin<MendDebugLocationsPass> {
   static bool isRequired() { return true; }
 };
 
+/// Starts minima and maxima from infinity, and reduces across teams where only
+/// a `distribute parallel do` has the clause.
+struct MendReductionsPass : llvm::PassInfoMixin<MendReductionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
 /// Gives a loop that may ask for its thread or team the schedule of its
 /// clauses.
 struct RestoreSchedulesPass : llvm::PassInfoMixin<RestoreSchedulesPass> {

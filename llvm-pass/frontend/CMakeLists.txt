@@ -1,3 +1,30 @@
 # Apart from XteamPass, which also loads into programs that lack clang's symbols.
-add_library(XteamChecks MODULE Captures.cpp Checks.cpp Sharing.cpp)
+add_library(XteamChecks MODULE
+  Captures.cpp
+  Directives.cpp
+  Locals.cpp
+  MapItems.cpp
+  MemberMaps.cpp
+  Plugin.cpp
+  Reductions.cpp
+  Refusals.cpp
+  Sharing.cpp
+  StaticAddresses.cpp
+  TargetTasks.cpp
+  TeamsReductions.cpp
+)
 target_link_libraries(XteamChecks PRIVATE XteamLLVM)
+target_precompile_headers(XteamChecks PRIVATE
+  <clang/AST/ASTContext.h>
+  <clang/AST/Attr.h>
+  <clang/AST/ExprCXX.h>
+  <clang/AST/StmtOpenMP.h>
+)
+
+target_sources(XteamPass PRIVATE
+  ../flang/Reductions.cpp
+  host/HostCode.cpp
+  host/ReadOnlyMemory.cpp
+  host/SingleTeam.cpp
+  host/TaskCopies.cpp
+)

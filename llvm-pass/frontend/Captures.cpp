@@ -1,74 +1,15 @@
 #include "Captures.h"
+#include "Directives.h"
 #include "Marks.h"
 #include "Sharing.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclOpenMP.h"
 
 using namespace clang;
 using namespace llvm::omp;
-
-namespace {
-
-/// Only subclasses of a directive can allocate a list of clauses.
-struct ClauseEditor : OMPExecutableDirective {
-  ClauseEditor() : OMPExecutableDirective(NoStmtClass, OMPD_unknown, {}, {}) {}
-
-  static void setClauses(OMPExecutableDirective &Directive,
-                         ArrayRef<OMPClause *> Clauses, ASTContext &Context) {
-    OMPChildren *&Parts = Directive.*&ClauseEditor::Data;
-    OMPChildren *New = createDirective<ClauseEditor>(Context, Clauses,
-                                                     Parts->getAssociatedStmt(),
-                                                     Parts->getNumChildren())
-                           ->Data;
-    copy(Parts->getChildren(), New->getChildren().begin());
-    Parts = New;
-  }
-};
-
-} // namespace
-
-static VarDecl *variableOf(const Stmt *Item) {
-  const auto *Reference = dyn_cast_or_null<DeclRefExpr>(Item);
-  auto *Variable =
-      Reference ? dyn_cast<VarDecl>(Reference->getDecl()) : nullptr;
-  return Variable ? const_cast<VarDecl *>(Variable->getCanonicalDecl())
-                  : nullptr;
-}
-
-template <class Clause>
-static const Clause *findListing(const OMPExecutableDirective &Directive,
-                                 const VarDecl *Variable) {
-  for (const Clause *Listing : Directive.getClausesOfKind<Clause>())
-    for (const Expr *Item : Listing->varlist())
-      if (variableOf(Item->IgnoreParenImpCasts()) == Variable)
-        return Listing;
-  return nullptr;
-}
-
-/// As a whole, or as the base of a section or member.
-static bool isMapped(const OMPExecutableDirective &Target,
-                     const VarDecl *Variable) {
-  return findListing<OMPIsDevicePtrClause>(Target, Variable) ||
-         findListing<OMPHasDeviceAddrClause>(Target, Variable) ||
-         any_of(Target.getClausesOfKind<OMPMapClause>(),
-                [&](const OMPMapClause *Map) {
-                  return is_contained(Map->all_decls(), Variable);
-                });
-}
-
-static CapturedStmt &regionOf(const OMPExecutableDirective &Target) {
-  return const_cast<CapturedStmt &>(*Target.getCapturedStmt(OMPD_target));
-}
-
-static const CapturedStmt::Capture *
-findCapture(const OMPExecutableDirective &Target, const VarDecl *Variable) {
-  for (const auto &Capture : regionOf(Target).captures())
-    if ((Capture.capturesVariable() || Capture.capturesVariableByCopy()) &&
-        Capture.getCapturedVar()->getCanonicalDecl() == Variable)
-      return &Capture;
-  return nullptr;
-}
+using namespace xteam::frontend;
 
 /// In `Outermost` and the other levels of its directive that are inside it.
 static void captureByReference(Stmt *Outermost, const VarDecl *Variable,
@@ -86,23 +27,6 @@ static void captureByReference(Stmt *Outermost, const VarDecl *Variable,
       Expr *&Source = Level->capture_init_begin()[Field->getFieldIndex()];
       Source = Source->IgnoreImpCasts();
     }
-}
-
-static void addMap(OMPExecutableDirective &Target, Expr *Item,
-                   ASTContext &Context) {
-  ValueDecl *Variable = variableOf(Item);
-  OMPClauseMappableExprCommon::MappableExprComponentList Whole;
-  Whole.emplace_back(Item, Variable, /*IsNonContiguous=*/false);
-  const SmallVector<OpenMPMapModifierKind> NoModifiers(
-      NumberOfOMPMapClauseModifiers, OMPC_MAP_MODIFIER_unknown);
-  const SmallVector<SourceLocation> Nowhere(NumberOfOMPMapClauseModifiers);
-  Expr *NoMapper = nullptr;
-
-  SmallVector<OMPClause *> Clauses(Target.clauses());
-  Clauses.push_back(OMPMapClause::Create(
-      Context, {}, Item, Variable, Whole, NoMapper, nullptr, NoModifiers,
-      Nowhere, {}, {}, OMPC_MAP_tofrom, /*TypeIsImplicit=*/true, {}));
-  ClauseEditor::setClauses(Target, Clauses, Context);
 }
 
 /// Without it, a level of the construct would copy what it gets by reference.
@@ -123,7 +47,7 @@ static void dropFirstprivate(OMPExecutableDirective &Target,
   *find(Clauses, Old) = OMPFirstprivateClause::Create(
       Context, Old->getBeginLoc(), Old->getLParenLoc(), Old->getEndLoc(), Items,
       Copies, Sources, const_cast<Stmt *>(Old->getPreInitStmt()));
-  ClauseEditor::setClauses(Target, Clauses, Context);
+  setClauses(Target, Clauses, Context);
 }
 
 void xteam::frontend::markKernel(const OMPExecutableDirective &Target,
@@ -178,8 +102,9 @@ xteam::frontend::mapLastValues(OMPExecutableDirective &Target,
 
   SmallVector<const Expr *> Lost;
   for (Expr *Item : Items) {
-    const VarDecl *Variable = variableOf(Item);
-    const CapturedStmt::Capture *Capture = findCapture(Target, Variable);
+    VarDecl *Variable = variableOf(Item);
+    const CapturedStmt::Capture *Capture =
+        findCapture(regionOf(Target), Variable);
     if (!Capture)
       continue;
     const bool IsFirst = findListing<OMPFirstprivateClause>(Target, Variable);
@@ -189,7 +114,9 @@ xteam::frontend::mapLastValues(OMPExecutableDirective &Target,
         Lost.push_back(Item);
     } else if (IsFirst || Capture->capturesVariableByCopy()) {
       captureByReference(Target.getAssociatedStmt(), Variable, Context);
-      addMap(Target, Item, Context);
+      addMap(Target, Variable,
+             {Component(Item, Variable, /*IsNonContiguous=*/false)},
+             OMPC_MAP_tofrom, Context);
     }
   }
   return Lost;
@@ -216,11 +143,47 @@ static bool isPrivatised(const OMPExecutableDirective &Directive,
           }));
 }
 
+/// The host needs the firstprivate clause, which has libomptarget copy the
+/// variable for the launch. But when the region runs on the host, each level
+/// copies it again. Clang emits no code to declare a captured expression, so
+/// with one as the private copy, all levels use what the first of them
+/// captures.
+static void shareOneCopyOnHost(OMPExecutableDirective &Target,
+                               const OMPFirstprivateClause &Clause,
+                               VarDecl &Variable, ASTContext &Context) {
+  const QualType Type = Variable.getType().getNonReferenceType();
+  const size_t Levels = outlinedLevels(Target).size();
+  if (Levels < 2 || Type->isArrayType())
+    return;
+  for (auto [Item, Copy] : zip(Clause.varlist(), Clause.private_copies())) {
+    VarDecl *Old = variableOf(Copy);
+    if (variableOf(Item) != &Variable || isa<OMPCapturedExprDecl>(Old))
+      continue;
+    auto *Shared = OMPCapturedExprDecl::Create(
+        Context, Old->getDeclContext(), Old->getIdentifier(), Old->getType(),
+        Old->getLocation());
+    // The task of a `nowait` construct still makes a copy from this.
+    Shared->setInit(Old->getInit());
+    const_cast<DeclRefExpr *>(cast<DeclRefExpr>(Copy))->setDecl(Shared);
+
+    Expr *Value = ImplicitCastExpr::Create(
+        Context, Type.getUnqualifiedType(), CK_LValueToRValue,
+        referInRegion(Variable), nullptr, VK_PRValue, {});
+    Expr *Source = new (Context) CompoundLiteralExpr(
+        Old->getLocation(), Context.getTrivialTypeSourceInfo(Type), Type,
+        VK_LValue, Value, /*fileScope=*/false);
+    for (size_t Level = 1; Level < Levels; ++Level) {
+      addCapture(Target, *outlinedLevels(Target)[Level], *Shared, Source);
+      Source = referInRegion(*Shared);
+    }
+  }
+}
+
 /// Has the levels of a construct use the copy that its `target` made.
 static void passTargetCopy(OMPExecutableDirective &Target,
                            const CapturedStmt::Capture &Capture,
                            ASTContext &Context) {
-  const VarDecl *Variable = Capture.getCapturedVar()->getCanonicalDecl();
+  VarDecl *Variable = Capture.getCapturedVar()->getCanonicalDecl();
   const auto *First = findListing<OMPFirstprivateClause>(Target, Variable);
   const bool IsCombined = Target.getDirectiveKind() != OMPD_target;
   if (IsCombined && First && !First->isImplicit())
@@ -229,11 +192,12 @@ static void passTargetCopy(OMPExecutableDirective &Target,
     captureByReference(regionOf(Target).getCapturedStmt(), Variable, Context);
     dropFirstprivate(Target, Variable, Context);
   } else if (Capture.capturesVariable() &&
-             Context.getLangOpts().OpenMPIsTargetDevice &&
              Variable->getType().getNonReferenceType().isTriviallyCopyableType(
                  Context)) {
-    // On the host, the clause has libomptarget make a copy for the launch.
-    dropFirstprivate(Target, Variable, Context);
+    if (Context.getLangOpts().OpenMPIsTargetDevice)
+      dropFirstprivate(Target, Variable, Context);
+    else if (First)
+      shareOneCopyOnHost(Target, *First, *Variable, Context);
   }
 }
 
@@ -249,7 +213,8 @@ void xteam::frontend::shareTargetCopies(OMPExecutableDirective &Target,
           return isPrivatised(*Directive, Variable);
         }))
       continue;
-    const CapturedStmt::Capture *Capture = findCapture(Target, Variable);
+    const CapturedStmt::Capture *Capture =
+        findCapture(regionOf(Target), Variable);
     if (Capture ? Capture->capturesVariable() && isMapped(Target, Variable)
                 : none_of(Nest, [&](const OMPExecutableDirective *Directive) {
                     return findListing<OMPPrivateClause>(*Directive, Variable);

@@ -1,22 +1,15 @@
 #include "Sharing.h"
+#include "Directives.h"
 
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
+using namespace xteam::frontend;
 
 /// How far the order that a statement makes among threads reaches.
 enum class Order { None, OwnWrites, AllWrites };
 
 using Declarations = llvm::SmallPtrSetImpl<const Decl *>;
-
-/// What runs as part of `S`. The children of a captured statement are only its
-/// captures.
-static SmallVector<const Stmt *> partsOf(const Stmt &S) {
-  if (const auto *Captured = dyn_cast<CapturedStmt>(&S))
-    return {Captured->getCapturedStmt()};
-  return to_vector_of<const Stmt *>(make_filter_range(
-      S.children(), [](const Stmt *Child) { return Child != nullptr; }));
-}
 
 static void findWrites(const Stmt &S, Declarations &Written) {
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&S))

@@ -1,0 +1,78 @@
+#include "TargetTasks.h"
+#include "Directives.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclOpenMP.h"
+
+using namespace clang;
+using namespace xteam::frontend;
+
+static const Expr *findVariableArray(const OMPExecutableDirective &Target) {
+  for (const auto *Clause : Target.getClausesOfKind<OMPFirstprivateClause>())
+    for (const Expr *Item : Clause->varlist())
+      if (Item->getType()->isArrayType() &&
+          Item->getType()->isVariablyModifiedType())
+        return Item;
+  return nullptr;
+}
+
+/// An empty clause that only carries a declaration, which clang emits before
+/// the launch: `int unnamed = ({ taskwait depend(...); 0; })`.
+static OMPClause *waitFirst(ArrayRef<OMPClause *> Dependences,
+                            DeclContext &Scope, SourceLocation Place,
+                            ASTContext &Context) {
+  Stmt *const Steps[] = {
+      OMPTaskwaitDirective::Create(Context, Place, Place, Dependences),
+      IntegerLiteral::Create(Context, llvm::APInt(32, 0), Context.IntTy,
+                             Place)};
+  auto *Carrier = OMPCapturedExprDecl::Create(
+      Context, &Scope, &Context.Idents.get(".wait"), Context.IntTy, Place);
+  Carrier->setInit(new (Context) StmtExpr(
+      CompoundStmt::Create(Context, Steps, {}, Place, Place), Context.IntTy,
+      Place, Place, /*TemplateDepth=*/0));
+  return OMPFirstprivateClause::Create(
+      Context, {}, {}, {}, {}, {}, {},
+      new (Context) DeclStmt(DeclGroupRef(Carrier), Place, Place));
+}
+
+Refusals
+xteam::frontend::avoidTaskWithVariableArray(OMPExecutableDirective &Target,
+                                            ASTContext &Context) {
+  const Expr *Array = findVariableArray(Target);
+  if (!Array)
+    return {};
+  if (Target.hasClausesOfKind<OMPInReductionClause>() ||
+      (Target.hasClausesOfKind<OMPThreadLimitClause>() &&
+       needsTaskBasedThreadLimit(Target.getDirectiveKind())))
+    return {{Array, "clang 22 cannot make an array of run-time length "
+                    "firstprivate beside 'in_reduction', or 'thread_limit' "
+                    "without 'teams'; map it instead"}};
+
+  SmallVector<OMPClause *> Kept, Dependences;
+  for (OMPClause *Clause : Target.clauses())
+    if (!isa<OMPNowaitClause>(Clause))
+      (isa<OMPDependClause>(Clause) ? Dependences : Kept).push_back(Clause);
+  if (!Dependences.empty())
+    Kept.push_back(waitFirst(Dependences, *regionOf(Target).getCapturedDecl(),
+                             Target.getBeginLoc(), Context));
+  setClauses(Target, Kept, Context);
+  return {};
+}
+
+void xteam::frontend::alignTaskCopies(const OMPExecutableDirective &Target,
+                                      ASTContext &Context) {
+  for (const auto *Clause : Target.getClausesOfKind<OMPFirstprivateClause>())
+    for (const Expr *Item : Clause->varlist()) {
+      VarDecl *Array = variableOf(Item);
+      if (!Array || !Array->getType()->isConstantArrayType())
+        continue;
+      const CharUnits Assumed = Context.getDeclAlign(Array);
+      if (Assumed > Context.getTypeAlignInChars(Array->getType()))
+        Array->addAttr(AlignedAttr::CreateImplicit(
+            Context, true,
+            IntegerLiteral::Create(Context,
+                                   llvm::APInt(32, Assumed.getQuantity()),
+                                   Context.IntTy, Item->getExprLoc())));
+    }
+}
