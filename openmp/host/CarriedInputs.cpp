@@ -58,26 +58,16 @@ static bool isSimplePart(const MapEntries &Entries, const MapEntry &Part,
 /// implicit map of an object settles for a part that was mapped earlier.
 static bool isAbsent(const MapEntries &Entries, size_t Index, Range Carried,
                      int Device) {
-  MapEntry Object = Entries[Index];
-  bool HasParts = false;
   for (size_t Other = 0; Other < Entries.size(); ++Other) {
-    if (!belongsTo(Entries, Other, Index))
-      continue;
-    HasParts = true;
-    // Those at the ends are asked about below.
     MapEntry Part = Entries[Other];
     Range Member(Part.Begin, Part.Size);
-    if (!Part.namesPointer() && Carried.Begin < Member.Begin &&
-        Member.End < Carried.End && omp_target_is_present(Part.Begin, Device))
+    if (belongsTo(Entries, Other, Index) && !Part.namesPointer() &&
+        Carried.Begin < Member.Begin && Member.End < Carried.End &&
+        omp_target_is_present(Part.Begin, Device))
       return false;
   }
   // The carried bytes start and end with something that the kernel reads.
-  size_t Bytes = Carried.End - Carried.Begin;
-  constexpr size_t MostLookups = 8;
-  size_t Step = (Object.Type & MapImplicit) && !HasParts
-                    ? std::max(Bytes / MostLookups, sizeof(int))
-                    : Bytes;
-  return Carried.isAbsentFrom(Device, Step);
+  return Carried.areEndsAbsentFrom(Device);
 }
 
 static bool canCarry(const MapEntries &Entries, size_t Index,

@@ -17,14 +17,13 @@ bool MapEntry::dependsOn(const MapEntry &Other) const {
   return Mapped.overlaps({Begin, Length});
 }
 
-bool Range::isAbsentFrom(int Device, size_t Step) const {
-  auto IsPresent = [&](uintptr_t Address) {
-    return omp_target_is_present(reinterpret_cast<void *>(Address), Device);
-  };
-  for (uintptr_t Address = Begin; Address < End - 1; Address += Step)
-    if (IsPresent(Address))
-      return false;
-  return !IsPresent(End - 1);
+bool Range::areEndsAbsentFrom(int Device) const {
+  const auto *First = reinterpret_cast<const std::byte *>(Begin);
+  size_t Bytes = End - Begin;
+  // One byte stands for a scalar.
+  return !omp_target_is_present(First, Device) &&
+         (Bytes <= sizeof(double) ||
+          !omp_target_is_present(First + Bytes - 1, Device));
 }
 
 bool MapEntries::hasMapper() const {

@@ -27,9 +27,9 @@ struct Range {
   bool contains(Range Other) const {
     return Begin <= Other.Begin && Other.End <= End;
   }
-  /// libomptarget answers for one byte at a time. This asks about one in every
-  /// Step, and the last.
-  bool isAbsentFrom(int Device, size_t Step) const;
+  /// libomptarget answers for one byte at a time, and each answer costs a
+  /// hundredth of a launch.
+  bool areEndsAbsentFrom(int Device) const;
 };
 
 struct MapEntry {

@@ -42,11 +42,8 @@ static bool isAbsent(const MapEntry &Entry, std::optional<Range> Updated,
   if (!Updated && (Entry.Type & MapImplicit) &&
       Entry.Size > int64_t{Plan.AccumulatorBytes})
     return false;
-  Range Asked = Updated.value_or(Range(Entry.Begin, Entry.Size));
-  // An item is mapped as a whole, so one byte stands for a scalar.
-  if (Asked.End - Asked.Begin <= sizeof(double))
-    Asked.End = Asked.Begin + 1;
-  return Asked.isAbsentFrom(Device, Asked.End - Asked.Begin);
+  return Updated.value_or(Range(Entry.Begin, Entry.Size))
+      .areEndsAbsentFrom(Device);
 }
 
 void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,

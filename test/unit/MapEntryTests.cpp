@@ -126,13 +126,6 @@ TEST_F(Results, LaunchesWaitOnlyForThoseWithTheirItem) {
   EXPECT_TRUE(ClaimOf(0, First).mustWaitFor(ClaimOf(0, First)));
 }
 
-TEST_F(Results, ARangeIsAskedAboutAtEachStep) {
-  Present = {Array + 3};
-  EXPECT_FALSE(Range(Array, 64).isAbsentFrom(0, 8));
-  EXPECT_TRUE(Range(Array, 24).isAbsentFrom(0, 8));
-  EXPECT_FALSE(Range(Array, 25).isAbsentFrom(0, 25));
-}
-
 TEST_F(Results, AVariableOnTheDeviceStaysThere) {
   Present = {Array + 2};
   EXPECT_FALSE(pins({Section}));
