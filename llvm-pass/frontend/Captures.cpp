@@ -11,24 +11,6 @@ using namespace clang;
 using namespace llvm::omp;
 using namespace xteam::frontend;
 
-/// In `Outermost` and the other levels of its directive that are inside it.
-static void captureByReference(Stmt *Outermost, const VarDecl *Variable,
-                               ASTContext &Context) {
-  for (auto *Level = dyn_cast<CapturedStmt>(Outermost); Level;
-       Level = dyn_cast<CapturedStmt>(Level->getCapturedStmt()))
-    for (auto [Capture, Field] :
-         zip(Level->captures(), Level->getCapturedRecordDecl()->fields())) {
-      if (!Capture.capturesVariableByCopy() ||
-          Capture.getCapturedVar()->getCanonicalDecl() != Variable)
-        continue;
-      Capture = {Capture.getLocation(), CapturedStmt::VCK_ByRef,
-                 Capture.getCapturedVar()};
-      Field->setType(Context.getLValueReferenceType(Field->getType()));
-      Expr *&Source = Level->capture_init_begin()[Field->getFieldIndex()];
-      Source = Source->IgnoreImpCasts();
-    }
-}
-
 /// Without it, a level of the construct would copy what it gets by reference.
 static void dropFirstprivate(OMPExecutableDirective &Target,
                              const VarDecl *Variable, ASTContext &Context) {

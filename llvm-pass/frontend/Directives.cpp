@@ -129,6 +129,23 @@ void addMap(OMPExecutableDirective &Directive, ValueDecl *Variable,
             Context);
 }
 
+void captureByReference(Stmt *Outermost, const VarDecl *Variable,
+                        ASTContext &Context) {
+  for (auto *Level = dyn_cast<CapturedStmt>(Outermost); Level;
+       Level = dyn_cast<CapturedStmt>(Level->getCapturedStmt()))
+    for (auto [Capture, Field] :
+         zip(Level->captures(), Level->getCapturedRecordDecl()->fields())) {
+      if (!Capture.capturesVariableByCopy() ||
+          Capture.getCapturedVar()->getCanonicalDecl() != Variable)
+        continue;
+      Capture = {Capture.getLocation(), CapturedStmt::VCK_ByRef,
+                 Capture.getCapturedVar()};
+      Field->setType(Context.getLValueReferenceType(Field->getType()));
+      Expr *&Source = Level->capture_init_begin()[Field->getFieldIndex()];
+      Source = Source->IgnoreImpCasts();
+    }
+}
+
 void addCapture(OMPExecutableDirective &Directive, CapturedStmt &Level,
                 VarDecl &Variable, Expr *Source) {
   ASTContext &Context = Variable.getASTContext();

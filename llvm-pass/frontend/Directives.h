@@ -65,6 +65,10 @@ void addMap(clang::OMPExecutableDirective &, clang::ValueDecl *Variable,
             const Components &Item, clang::OpenMPMapClauseKind,
             clang::ASTContext &);
 
+/// In `Outermost` and the other levels of its directive that are inside it.
+void captureByReference(clang::Stmt *Outermost, const clang::VarDecl *Variable,
+                        clang::ASTContext &);
+
 /// Makes `Variable` stand for the lvalue `Source` in one level of a construct.
 /// A new statement takes the place of `Level`.
 void addCapture(clang::OMPExecutableDirective &, clang::CapturedStmt &Level,

@@ -11,7 +11,7 @@ enum class Order { None, OwnWrites, AllWrites };
 
 using Declarations = llvm::SmallPtrSetImpl<const Decl *>;
 
-static void findWrites(const Stmt &S, Declarations &Written) {
+void xteam::frontend::findWrites(const Stmt &S, Declarations &Written) {
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&S))
     if (isa<DeclRefExpr>(Cast->getSubExpr()->IgnoreParens()) &&
         (Cast->getCastKind() == CK_LValueToRValue ||

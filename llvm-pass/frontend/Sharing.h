@@ -15,6 +15,10 @@ namespace xteam::frontend {
 llvm::SmallVector<const clang::OMPExecutableDirective *>
 findNest(const clang::OMPExecutableDirective &Target);
 
+/// Adds the variables that `S` uses for more than their values.
+void findWrites(const clang::Stmt &S,
+                llvm::SmallPtrSetImpl<const clang::Decl *> &Written);
+
 /// The variables that one thread may write for another to read, without a race.
 llvm::SmallPtrSet<const clang::Decl *, 8>
 findOrderedWrites(llvm::ArrayRef<const clang::OMPExecutableDirective *> Nest);

@@ -1,7 +1,9 @@
 #include "TeamsReductions.h"
 #include "Directives.h"
+#include "Sharing.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/MapVector.h"
@@ -13,14 +15,18 @@ using namespace xteam::frontend;
 
 namespace {
 
+/// A variable, or else a constant.
+using Offset = std::pair<const VarDecl *, int64_t>;
+
 /// An item in a reduction clause inside `teams`.
 struct InnerItem {
   const OMPReductionClause *Clause;
   unsigned Index;
   /// For a member of `this`, this is a reference that the clause declares.
   VarDecl *Base = nullptr;
-  /// The subscripts and lower bounds, or nothing if one is no constant.
-  std::optional<SmallVector<int64_t, 2>> Offsets = SmallVector<int64_t, 2>();
+  /// The subscripts and lower bounds, or nothing if one is more complex.
+  std::optional<SmallVector<Offset, 2>> Offsets = SmallVector<Offset, 2>();
+  const OMPExecutableDirective *Construct = nullptr;
   bool IsConditional = false, IsInParallel = false;
 
   template <class Range> Expr *of(Range List) const {
@@ -60,12 +66,16 @@ static InnerItem describe(const OMPReductionClause &Clause, unsigned Index,
   while (isa<ArraySectionExpr, ArraySubscriptExpr>(Part)) {
     const auto *Section = dyn_cast<ArraySectionExpr>(Part);
     const auto *Element = dyn_cast<ArraySubscriptExpr>(Part);
-    const Expr *Offset = Section ? Section->getLowerBound() : Element->getIdx();
-    Expr::EvalResult Value;
-    if (Offset && !Offset->EvaluateAsInt(Value, Context))
+    const Expr *Start = Section ? Section->getLowerBound() : Element->getIdx();
+    Offset Known = {nullptr, 0};
+    if (Expr::EvalResult Value; Start && Start->EvaluateAsInt(Value, Context))
+      Known.second = Value.Val.getInt().getExtValue();
+    else if (Start)
+      Known.first = variableOf(Start->IgnoreParenImpCasts());
+    if (Start && !Known.first && !Start->isEvaluatable(Context))
       Found.Offsets.reset();
     if (Found.Offsets)
-      Found.Offsets->push_back(Offset ? Value.Val.getInt().getExtValue() : 0);
+      Found.Offsets->push_back(Known);
     Part = (Section ? Section->getBase() : Element->getBase())
                ->IgnoreParenImpCasts();
   }
@@ -106,6 +116,7 @@ void TeamUses::searchConstruct(const OMPExecutableDirective &Construct) {
       InnerItem Item = describe(*Clause, Index, Context);
       Item.IsConditional = IsConditional || MaySkip;
       Item.IsInParallel = IsInParallel;
+      Item.Construct = &Construct;
       // The subscripts may name other items.
       if (!Item.Offsets)
         search(*Item.item());
@@ -166,6 +177,22 @@ static bool leaksAddress(const Stmt &S, const VarDecl *Variable) {
          });
 }
 
+static bool hasOneName(const VarDecl &Variable, const Stmt *Function) {
+  return Function && Variable.hasLocalStorage() &&
+         !Variable.getType()->isReferenceType() &&
+         !leaksAddress(*Function, &Variable);
+}
+
+static CapturedStmt &teamsLevel(const OMPExecutableDirective &Teams) {
+  return const_cast<CapturedStmt &>(
+      *Teams.getCapturedStmt(llvm::omp::OMPD_teams));
+}
+
+static bool isOnDevice(const VarDecl &Variable) {
+  return OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(&Variable)
+      .has_value();
+}
+
 static bool isThroughPointer(const InnerItem &Item) {
   return !Item.Offsets->empty() &&
          Item.Base->getType().getNonReferenceType()->isPointerType();
@@ -189,6 +216,31 @@ static bool mayHaveOneTeam(const OMPExecutableDirective &Teams,
          Count.Val.getInt() == 1;
 }
 
+/// Whether the subscripts have one value in all teams, from start to end. A
+/// condition may be what keeps a variable one in bounds.
+static bool hasFixedOffsets(const OMPExecutableDirective &Teams,
+                            const InnerItem &Item, const Stmt *Function) {
+  return Item.Offsets && all_of(*Item.Offsets, [&](const Offset &Start) {
+           const VarDecl *Variable = Start.first;
+           if (!Variable)
+             return true;
+           llvm::SmallPtrSet<const Decl *, 8> Written;
+           findWrites(*Teams.getRawStmt(), Written);
+           return !Written.contains(Variable) && !Item.IsConditional &&
+                  hasOneName(*Variable, Function) &&
+                  findCapture(teamsLevel(Teams), Variable);
+         });
+}
+
+/// Whether the construct of `Item` starts in the function of `teams` itself, so
+/// that it can use a capture that is added there.
+static bool isInTeamsLevel(const OMPExecutableDirective &Teams,
+                           const InnerItem &Item) {
+  return !Item.IsInParallel &&
+         !isOpenMPParallelDirective(Teams.getDirectiveKind()) &&
+         !isOpenMPGenericLoopDirective(Teams.getDirectiveKind());
+}
+
 /// Whether all teams reduce into one object.
 static bool isSharedByTeams(const OMPExecutableDirective &Teams,
                             const InnerItem &Item) {
@@ -196,12 +248,11 @@ static bool isSharedByTeams(const OMPExecutableDirective &Teams,
     const auto *Declared =
         cast_or_null<DeclStmt>(Item.Clause->getPreInitStmt());
     return Declared && is_contained(Declared->decls(), Item.Base) &&
-           Item.Base->getType()->isReferenceType() && !Item.IsInParallel &&
-           !isOpenMPParallelDirective(Teams.getDirectiveKind()) &&
-           !isOpenMPGenericLoopDirective(Teams.getDirectiveKind());
+           Item.Base->getType()->isReferenceType() &&
+           isInTeamsLevel(Teams, Item);
   }
   const CapturedStmt::Capture *Capture =
-      findCapture(*Teams.getCapturedStmt(llvm::omp::OMPD_teams), Item.Base);
+      findCapture(teamsLevel(Teams), Item.Base);
   if (!Capture || findListing<OMPLastprivateClause>(Teams, Item.Base))
     return false;
   for (const auto *Clause : Teams.getClausesOfKind<OMPReductionClause>())
@@ -209,6 +260,9 @@ static bool isSharedByTeams(const OMPExecutableDirective &Teams,
       if (describe(*Clause, Index, Item.Base->getASTContext()).Base ==
           Item.Base)
         return false;
+  if (isOnDevice(*Item.Base))
+    return !isThroughPointer(Item) && isInTeamsLevel(Teams, Item) &&
+           !findListing<OMPFirstprivateClause>(Teams, Item.Base);
   // A pointer that is only tested may be null.
   if (isThroughPointer(Item))
     return !Item.IsConditional;
@@ -235,9 +289,30 @@ static void captureMember(OMPExecutableDirective &Teams,
   llvm::erase(Others, &First);
   Declared->setDeclGroup(
       DeclGroupRef::Create(Context, Others.data(), Others.size()));
-  addCapture(Teams, *outlinedLevels(Teams).back(), First, First.getInit());
+  addCapture(Teams, teamsLevel(Teams), First, First.getInit());
   for (const InnerItem &Item : drop_begin(Items))
     Item.Base->setInit(referInRegion(First));
+}
+
+static void useCapture(Stmt &S, VarDecl &Variable) {
+  for (Stmt *&Child : S.children())
+    if (variableOf(Child) == &Variable)
+      Child = referInRegion(Variable);
+    else if (Child)
+      useCapture(*Child, Variable);
+}
+
+/// Clang reaches a `declare target` variable by its symbol, which would bypass
+/// the team's copy.
+static void captureGlobal(OMPExecutableDirective &Teams,
+                          ArrayRef<InnerItem> Items, ASTContext &Context) {
+  VarDecl &Global = *Items.front().Base;
+  captureByReference(&teamsLevel(Teams), &Global, Context);
+  for (const InnerItem &Item : Items) {
+    useCapture(*Item.item(), Global);
+    for (CapturedStmt *Level : outlinedLevels(*Item.Construct))
+      useCapture(*Level, Global);
+  }
 }
 
 static OMPClause *repeat(const InnerItem &Item, ASTContext &Context) {
@@ -272,22 +347,22 @@ void xteam::frontend::repeatReductionsOnTeams(OMPExecutableDirective &Teams,
     const InnerItem &First = Items.front();
     if (Uses.Named.contains(Origin) ||
         !all_of(Items, [&](const InnerItem &Item) {
-          return Item.Offsets && Item.of(Item.Clause->privates()) &&
+          return hasFixedOffsets(Teams, Item, Function) &&
+                 Item.of(Item.Clause->privates()) &&
                  !Item.copy().getType()->isVariablyModifiedType() &&
                  Item.Clause->getModifier() != OMPC_REDUCTION_inscan &&
                  isSameReduction(First, Item) && isSharedByTeams(Teams, Item);
         }))
       continue;
-    const bool HasOneName = Function && First.Base->hasLocalStorage() &&
-                            !First.Base->getType()->isReferenceType() &&
-                            !isThroughPointer(First) &&
-                            !leaksAddress(*Function, First.Base);
-    if (Uses.IsIndirect && !HasOneName &&
+    if (Uses.IsIndirect &&
+        (isThroughPointer(First) || !hasOneName(*First.Base, Function)) &&
         (mayHaveOneTeam(Teams, Context) ||
          any_of(Items, std::mem_fn(&InnerItem::IsConditional))))
       continue;
     if (Origin != First.Base)
       captureMember(Teams, Items, Context);
+    else if (isOnDevice(*First.Base))
+      captureGlobal(Teams, Items, Context);
     addClause(Teams, repeat(First, Context), Context);
   }
 }

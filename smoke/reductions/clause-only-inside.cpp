@@ -6,6 +6,8 @@
 
 constexpr int n = 2000;
 double global;
+int resident;
+#pragma omp declare target(resident)
 
 struct Pair {
   int low, high;
@@ -30,13 +32,13 @@ static void one_loop(long *counts) {
   CHECK(array[1] == n / 2 && counts[2] == n / 2);
   CHECK(pair.low == 0 && pair.high == n);
 
-  sum = 0;
-#pragma omp target map(sum)
+  int slot = 0;
+#pragma omp target map(counts[ : 3])
 #pragma omp teams num_teams(8)
-#pragma omp distribute simd reduction(+ : sum)
+#pragma omp distribute simd reduction(+ : counts[slot])
   for (int i = 0; i < n; ++i)
-    ++sum;
-  CHECK_EQUAL(sum, n);
+    ++counts[slot];
+  CHECK_EQUAL(counts[0], n);
 }
 
 static void rows() {
@@ -44,10 +46,12 @@ static void rows() {
 #pragma omp target teams distribute map(global) num_teams(8)
   for (int row = 0; row < 20; ++row) {
     const double weight = weights[row % 2];
-#pragma omp parallel for reduction(+ : global)
+#pragma omp parallel for reduction(+ : global, resident)
     for (int i = 0; i < 100; ++i)
-      global += weight;
+      global += weight, ++resident;
   }
+#pragma omp target update from(resident)
+  CHECK_EQUAL(resident, 2000);
   CHECK_EQUAL(global, 3000);
 
   int threads = 0, teams = 0;
