@@ -84,11 +84,54 @@ static void hideBoolArrayOperators(OMPReductionClause &Clause,
           ParenExpr(Operator->getBeginLoc(), Operator->getEndLoc(), Operator);
 }
 
+/// A copy of the section or element `Item` whose base is what `Region`
+/// captured. An implicit map may share the original.
+static Expr *withCapturedBase(Expr *Item, const CapturedStmt &Region,
+                              ASTContext &Context) {
+  if (VarDecl *Base = variableOf(Item))
+    return Base->hasGlobalStorage() && findCapture(Region, Base)
+               ? referInRegion(*Base)
+               : Item;
+  if (auto *Brackets = dyn_cast<ParenExpr>(Item))
+    return withCapturedBase(Brackets->getSubExpr(), Region, Context);
+  if (auto *Cast = dyn_cast<ImplicitCastExpr>(Item); Cast && Cast->path_empty())
+    return ImplicitCastExpr::Create(
+        Context, Cast->getType(), Cast->getCastKind(),
+        withCapturedBase(Cast->getSubExpr(), Region, Context), nullptr,
+        Cast->getValueKind(), {});
+  if (auto *Element = dyn_cast<ArraySubscriptExpr>(Item))
+    return new (Context) ArraySubscriptExpr(
+        withCapturedBase(Element->getBase(), Region, Context),
+        Element->getIdx(), Element->getType(), VK_LValue, OK_Ordinary,
+        Element->getRBracketLoc());
+  if (auto *Section = dyn_cast<ArraySectionExpr>(Item))
+    return new (Context) ArraySectionExpr(
+        withCapturedBase(Section->getBase(), Region, Context),
+        Section->getLowerBound(), Section->getLength(), Section->getStride(),
+        Section->getType(), VK_LValue, OK_Ordinary, Section->getColonLocFirst(),
+        Section->getColonLocSecond(), Section->getRBracketLoc());
+  return Item;
+}
+
+/// For a part of a global array, clang names the global itself where its mapped
+/// or private copy is meant, and then crashes.
+static void reduceIntoCaptures(const OMPExecutableDirective &Directive,
+                               OMPReductionClause &Clause,
+                               ASTContext &Context) {
+  const SmallVector<CapturedStmt *> Levels = outlinedLevels(Directive);
+  if (Levels.empty() || isOpenMPTaskingDirective(Directive.getDirectiveKind()))
+    return;
+  for (Expr *&Item : Clause.varlist())
+    if (isa<ArraySectionExpr, ArraySubscriptExpr>(Item))
+      Item = withCapturedBase(Item, *Levels.front(), Context);
+}
+
 void xteam::frontend::mendReductions(OMPExecutableDirective &Directive,
                                      Sema &Actions) {
   for (OMPClause *Any : Directive.clauses())
     if (auto *Reduction = dyn_cast<OMPReductionClause>(Any)) {
       hideBoolArrayOperators(*Reduction, Actions.Context);
       giveClassesIdentities(*Reduction, Actions);
+      reduceIntoCaptures(Directive, *Reduction, Actions.Context);
     }
 }

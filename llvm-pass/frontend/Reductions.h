@@ -15,7 +15,7 @@ namespace xteam::frontend {
 void mendExtremes(const clang::OMPExecutableDirective &,
                   const clang::ASTContext &);
 
-/// Mends items that are classes or arrays of bool.
+/// Mends items that are classes, arrays of bool or parts of global arrays.
 void mendReductions(clang::OMPExecutableDirective &, clang::Sema &);
 
 } // namespace xteam::frontend

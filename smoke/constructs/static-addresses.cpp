@@ -1,6 +1,6 @@
 // In a target region, a reference to a static variable means its mapped copy,
 // though the address is a constant to the language.
-// FUSED: 3
+// FUSED: 4
 
 #include "../smoke.h"
 
@@ -78,6 +78,13 @@ static void references() {
   CHECK_SUM(n, target map(to : outer), for (int x : outer) sum += x;);
 }
 
+static void reduced_section() {
+#pragma omp target teams distribute parallel for reduction(+ : global[1 : 2])
+  for (int i = 0; i < n; ++i)
+    ++global[2];
+  CHECK_EQUAL(global[2], 1 + n);
+}
+
 int main() {
   for (int i = 0; i < n; ++i)
     global[i] = 1, holder.values[i] = 2;
@@ -85,5 +92,6 @@ int main() {
     x = 4;
   range_for();
   references();
+  reduced_section();
   return finish();
 }
