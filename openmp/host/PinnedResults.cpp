@@ -73,6 +73,11 @@ void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
     if ((Planned.Use == abi::ArgumentUse::ResultReadByAll && !IsCarried) ||
         !isAbsent(Entries[*Entry], Updated, Plan, Device))
       continue;
+    // Another thread's launch may be using the rest of the variable. The two
+    // must then share one device copy, or each copies back stale bytes.
+    if (Size > std::max(Plan.AccumulatorBytes, Planned.CarriedBytes) &&
+        omp_in_parallel())
+      continue;
 
     // The copy keeps the alignment of the original.
     size_t Offset =

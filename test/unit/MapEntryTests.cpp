@@ -21,6 +21,7 @@ static void *copyOf(const void *Address) {
 }
 
 static int References;
+static bool InParallel;
 
 extern "C" {
 void *omp_get_mapped_ptr(const void *Address, int) {
@@ -42,6 +43,7 @@ void __tgt_target_data_end_mapper(const void *, int64_t, int32_t Count, void **,
       Types, Types + Count, [](int64_t Type) { return !(Type & MapLiteral); });
 }
 int omp_get_default_device() { return 0; }
+int omp_in_parallel() { return InParallel; }
 int omp_target_is_present(const void *Address, int) {
   return Present.contains(Address);
 }
@@ -124,6 +126,14 @@ TEST_F(Results, LaunchesWaitOnlyForThoseWithTheirItem) {
   Present = {Array + 4};
   EXPECT_FALSE(ClaimOf(1, First).mustWaitFor(ClaimOf(0, First)));
   EXPECT_TRUE(ClaimOf(0, First).mustWaitFor(ClaimOf(0, First)));
+}
+
+TEST_F(Results, ThreadsShareAVariableThatHoldsMoreThanTheItem) {
+  InParallel = true;
+  EXPECT_TRUE(pins({{Array, Array, 8, ToFrom}}));
+  EXPECT_FALSE(pins({{Array, Array, 64, ToFrom}}));
+  InParallel = false;
+  EXPECT_TRUE(pins({{Array, Array, 64, ToFrom}}));
 }
 
 TEST_F(Results, AVariableOnTheDeviceStaysThere) {
