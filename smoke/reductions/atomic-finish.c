@@ -1,7 +1,7 @@
 // Loops like those for which the H100's table has many teams merge with
-// atomics. Each runs at several lengths, so that it finds the totals as its
-// last launch left them. test/host/tables.test checks that they take that
-// route. FUSED: 5
+// atomics. Each runs at several lengths, and so finds the totals as its last
+// launch left them. test/host/tables.test checks that they take that route.
+// FUSED: 5
 
 #include "../smoke.h"
 
