@@ -161,7 +161,7 @@ std::string makeDivision(Random &R);
 Item makeScalar(Random &R, const std::string &Name);
 Item makeItem(Random &R, const std::string &Name);
 
-LoopNest makeLoopNest(Random &R);
+LoopNest makeLoopNest(Random &R, const Launch &Host);
 
 std::string makeSideEffects(Random &R, Construct &Around);
 /// Takes a lock that all teams share. Only one thread of a team may run this.

@@ -17,8 +17,8 @@ struct Scalar {
   bool IsAllSpecial = false;
   long Bytes;
 
-  explicit Scalar(Random &R) {
-    if (R.oneIn(4)) {
+  Scalar(Random &R, int SpecialOdds) {
+    if (R.oneIn(SpecialOdds)) {
       chooseSpecial(R);
       return;
     }
@@ -53,7 +53,7 @@ struct Scalar {
       Identifier += R.pick({"_from_zero", "_from_zero", "_from_zero",
                             "_from_infinity", "_from_seven"});
       // The other zero ties with the initial value.
-      if (R.oneIn(2))
+      if (!R.oneIn(3))
         Special = IsMax ? "-0.0" : "0.0";
     }
   }
@@ -98,7 +98,7 @@ struct Scalar {
                                   : text(Type, "(", Term, ")");
     const std::string Rare = text("(k % 509 == ", R.between(0, 60), ")");
     if (isExtreme()) {
-      const bool TakesTies = R.oneIn(Special.empty() ? 4 : 2);
+      const bool TakesTies = R.oneIn(4) == Special.empty();
       const std::string Beats =
           text("v", Operator == "min" ? " <" : " >", TakesTies ? "= " : " ", X);
       // Ties everywhere would hide a lost iteration.
@@ -141,9 +141,12 @@ struct Scalar {
 };
 
 Item makeArray(Random &R, const std::string &Name) {
-  const Scalar S(R);
+  const Scalar S(R, 3);
+  // Bins encode their values, so special ones matter most in long arrays.
   const long Length =
-      R.number({1, 2, 3, 4, 7, 8, 16, 32, 33, 100, 256, 256, 1500});
+      !S.Special.empty() && R.oneIn(2)
+          ? R.number({40, 100})
+          : R.number({1, 2, 3, 4, 7, 8, 16, 32, 33, 100, 256, 256, 1500});
   const long First = R.oneIn(2) ? 0 : R.between(1, 5);
   std::string Declaration =
       text(S.Type, " ", Name, "[", First + Length, "]; for (auto &e : ", Name,
@@ -230,7 +233,7 @@ void useAddress(Random &R, const std::string &Name, Item &Made) {
 } // namespace
 
 Item makeScalar(Random &R, const std::string &Name) {
-  const Scalar S(R);
+  const Scalar S(R, 5);
   std::string Update = S.update(R, Name);
   if (R.oneIn(5))
     Update += " " + S.update(R, Name);

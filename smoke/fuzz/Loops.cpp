@@ -69,8 +69,8 @@ std::string LoopNest::logical(size_t Depth) const {
                            Loops[Depth - 1].Length, " + ", Own, ")");
 }
 
-LoopNest makeLoopNest(Random &R) {
-  if (R.oneIn(20))
+LoopNest makeLoopNest(Random &R, const Launch &Host) {
+  if (R.oneIn(20) && !Host.overlaps())
     return makeFarLoop(R);
   std::vector<long> Lengths;
   if (R.between(0, 4) < 2) {

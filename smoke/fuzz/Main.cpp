@@ -27,7 +27,7 @@ static void printFunction(const std::string &Name, const std::string &Code,
 static std::string makeBody(Random &R, const LoopNest &Nest, const Launch &Host,
                             const std::vector<Item> &Items, Construct &Around) {
   std::string Body;
-  if (Nest.IsFar && !Host.overlaps())
+  if (Nest.IsFar)
     Body +=
         text("out_ints[k] = ", makeDivision(R), " + ", makeDivision(R), ";\n");
   const auto AddSideEffects = [&] {
@@ -78,7 +78,7 @@ struct Printed {
 /// Prints a kernel and its twin.
 static Printed printKernel(Random &R, unsigned long Number) {
   const Launch Host(R);
-  const LoopNest Nest = makeLoopNest(R);
+  const LoopNest Nest = makeLoopNest(R, Host);
   std::vector<Item> Items;
   long Bytes = 0;
   for (long Count = Host.overlaps() ? R.between(1, 2)

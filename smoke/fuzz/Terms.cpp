@@ -46,9 +46,9 @@ static std::string makeAddressUse(Random &R) {
 }
 
 std::string makeDivision(Random &R) {
-  const std::string Dividend =
-      R.pick({"int(i)", "int(i)", "int(i)", "i", "unsigned(i)", "long(int(i))",
-              "short(i)", "(int(k) - 50)", "(unsigned(k) - 50)"});
+  const std::string Dividend = R.pick(
+      {"int(i)", "int(i)", "int(i)", "int(i)", "int(i)", "i", "unsigned(i)",
+       "long(int(i))", "short(i)", "(int(k) - 50)", "(unsigned(k) - 50)"});
   const std::string Divisor = R.pick(
       {"divisor", "divisor", "divisor", "unsigned(divisor)", "long(divisor)"});
   return text("int(", Dividend, R.pick({" / ", " / ", " % "}), Divisor,

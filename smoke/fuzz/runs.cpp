@@ -16,7 +16,8 @@ static void say_last_words(int) {
   _exit(write(STDOUT_FILENO, last_words, strlen(last_words)) < 0 ? 2 : 1);
 }
 
-/// A GPU gets through 2^31 iterations at once, and the simulator in a minute.
+/// A GPU gets through 2^31 iterations at once, but the simulator needs
+/// seconds even for optimised code.
 static bool goes_far() {
 #ifdef SMOKE_ON_GPU
   return true;
