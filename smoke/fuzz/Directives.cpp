@@ -24,7 +24,7 @@ long threads(Random &R) {
 Clauses makeClauses(Random &R, long ItemBytes) {
   Clauses C;
   // Each thread of each team has its own items, however short the loop.
-  const long MostTeams = ItemBytes > 1000 ? 12 : 600;
+  const long MostTeams = ItemBytes > 1000 ? 12 : ItemBytes > 16 ? 70 : 600;
   if (R.oneIn(3))
     C.Teams += text(" num_teams(",
                     R.constant(R.number({1, 2, 3, 7, 40, MostTeams})), ")");
@@ -92,7 +92,7 @@ Shape chooseShape(Random &R, const LoopNest &Nest) {
   if (Nest.Loops.size() > 1 && R.oneIn(2))
     return Shape::Rows;
   const long Form = R.between(0, 13);
-  return Form < 8    ? Shape::Grid
+  return Form < 7    ? Shape::Grid
          : Form < 12 ? Shape::Flat
          : Form < 13 ? Shape::Team
                      : Shape::Loop;
@@ -104,10 +104,12 @@ void chooseClauses(Random &R, const LoopNest &Nest, size_t Outer,
   // Few threads, or a region for each chunk, would take hours.
   if (Nest.IsFar)
     return;
-  Made.With = makeClauses(R, ItemBytes);
+  // Clauses often stop the rewrite, which would hide its other steps.
+  if (!R.oneIn(3))
+    Made.With = makeClauses(R, ItemBytes);
   if (Made.Form == Shape::Loop)
     return;
-  if (!Host.overlaps() && R.oneIn(Made.Form == Shape::Grid ? 4 : 3))
+  if (!Host.overlaps() && R.oneIn(Made.Form == Shape::Rows ? 2 : 4))
     relyOnOrder(R, Nest, Outer, Made);
   else if (Made.Form == Shape::Grid && R.oneIn(8))
     prescribe(R, Made);

@@ -51,7 +51,7 @@ std::string makeWaitForTeams(Random &R, const std::string &Term,
 static std::string makeRegion(Random &R, const std::string &Term,
                               Construct &Around) {
   Around.MustFuse = false;
-  Around.MaxIterations = 600;
+  Around.MaxIterations = 1500;
   const std::string Never = R.pick({"0", "zero"});
   const std::string Store = text("out_ints[k] = ", Term, ";\n");
   const std::string Atomic = pragma("atomic write") + Store;
@@ -63,7 +63,7 @@ static std::string makeRegion(Random &R, const std::string &Term,
     return text(pragma("parallel"), "{\n", Body, "}\n");
   };
   return R.pick(
-      {Region(Atomic), Region(Atomic),
+      {Region(Atomic), Region(Atomic), Region(Atomic), Region(Atomic),
        Region(pragma(R.pick({"single", "masked"})) + Store),
        Region(text("if (", Never, ") {\n", Loop("for", "9"), "}\n", Atomic)),
        Loop("parallel for", Never),
@@ -78,11 +78,15 @@ std::string makeSideEffects(Random &R, Construct &Around) {
   const bool HasOneTeam =
       Around.Form == Shape::Team || mentions(Around.With.Teams, "num_teams(1)");
   std::string Code;
+  if (IsFlat && R.oneIn(6))
+    Code = makeRegion(R, "ints[k]", Around);
+  if (Around.Form == Shape::Grid && R.oneIn(40))
+    Code = text("out_ints[k] += ", makeDetours(R), ";\n");
   while (R.oneIn(2)) {
     const std::string Term = text("int(", makeTerm(R), ")");
     if (IsFlat && R.oneIn(6)) {
       Code += makeWaitForTeams(R, Term, Around);
-    } else if (TakesDirectives && R.oneIn(IsFlat ? 5 : 60)) {
+    } else if (TakesDirectives && R.oneIn(IsFlat ? 6 : 60)) {
       Code += makeRegion(R, Term, Around);
     } else if (TakesDirectives && HasOneTeam && R.oneIn(6)) {
       Around.MustFuse = false;

@@ -157,6 +157,8 @@ std::string declareVariables(Random &R);
 std::string makeTerm(Random &R);
 /// A term that divides a counter, with mixed signs and widths.
 std::string makeDivision(Random &R);
+/// A term of many calls, one after the other, of a function with a large frame.
+std::string makeDetours(Random &R);
 
 Item makeScalar(Random &R, const std::string &Name);
 Item makeItem(Random &R, const std::string &Name);

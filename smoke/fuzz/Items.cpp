@@ -40,20 +40,21 @@ struct Scalar {
   void chooseSpecial(Random &R) {
     Bytes = R.number({4, 8});
     Type = Bytes == 4 ? "float" : "double";
-    Identifier = Operator = R.pick({"+", "*", "min", "min", "max", "max"});
+    Identifier = Operator =
+        R.pick({"+", "*", "min", "min", "min", "max", "max", "max"});
     Special = R.pick({"-0.0", "-0.0", "0.0", "infinity", "-infinity"});
     if (!isExtreme())
       return;
     const bool IsMax = Operator == "max";
-    if (R.oneIn(5)) {
+    if (R.oneIn(8)) {
       IsAllSpecial = true;
       Special = IsMax ? "-infinity" : "infinity";
       Identifier += R.pick({"", "_from_infinity"});
-    } else if (!R.oneIn(4)) {
+    } else if (!R.oneIn(5)) {
       Identifier += R.pick({"_from_zero", "_from_zero", "_from_zero",
-                            "_from_infinity", "_from_seven"});
+                            "_from_zero", "_from_infinity", "_from_seven"});
       // The other zero ties with the initial value.
-      if (!R.oneIn(3))
+      if (mentions(Identifier, "zero"))
         Special = IsMax ? "-0.0" : "0.0";
     }
   }
@@ -98,7 +99,7 @@ struct Scalar {
                                   : text(Type, "(", Term, ")");
     const std::string Rare = text("(k % 509 == ", R.between(0, 60), ")");
     if (isExtreme()) {
-      const bool TakesTies = R.oneIn(4) == Special.empty();
+      const bool TakesTies = R.oneIn(5) == Special.empty();
       const std::string Beats =
           text("v", Operator == "min" ? " <" : " >", TakesTies ? "= " : " ", X);
       // Ties everywhere would hide a lost iteration.
@@ -108,7 +109,7 @@ struct Scalar {
                            "(k * 7919 % 10007)");
       std::string Keep = R.pick({text("if (", Beats, ") ", X, " = v;"),
                                  text(X, " = ", Beats, " ? v : ", X, ";")});
-      if (!Special.empty() && R.oneIn(6))
+      if (!Special.empty() && R.oneIn(10))
         Keep =
             text(X, " = __builtin_elementwise_", Operator, "num(", X, ", v);");
       return text("{ const ", Type, " v = ", withSpecial(R, Value + Spread),
@@ -144,9 +145,9 @@ Item makeArray(Random &R, const std::string &Name) {
   const Scalar S(R, 3);
   // Bins encode their values, so special ones matter most in long arrays.
   const long Length =
-      !S.Special.empty() && R.oneIn(2)
-          ? R.number({40, 100})
-          : R.number({1, 2, 3, 4, 7, 8, 16, 32, 33, 100, 256, 256, 1500});
+      !S.Special.empty() && !R.oneIn(4)
+          ? R.number({40, 200})
+          : R.number({1, 2, 3, 4, 7, 8, 16, 32, 33, 150, 256, 256, 1500});
   const long First = R.oneIn(2) ? 0 : R.between(1, 5);
   std::string Declaration =
       text(S.Type, " ", Name, "[", First + Length, "]; for (auto &e : ", Name,

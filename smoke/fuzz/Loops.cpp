@@ -75,7 +75,7 @@ LoopNest makeLoopNest(Random &R, const Launch &Host) {
   std::vector<long> Lengths;
   if (R.between(0, 4) < 2) {
     Lengths = {R.number({1, 2, 5, 16, 37, 64, 150})};
-    if (R.oneIn(3))
+    if (R.oneIn(4))
       Lengths.push_back(R.between(1, 5));
   }
   long Inner = 1;

@@ -48,21 +48,23 @@ static std::string makeBody(Random &R, const LoopNest &Nest, const Launch &Host,
 /// does not look into, which it then takes for a write.
 static bool mayWriteToTeam(const Construct &Around, const std::string &Body) {
   const std::string Code = Around.RowStart + Body;
-  return Around.Form == Shape::Rows &&
-         (mentions(Code, "larger_apart(") || mentions(Code, "add_apart(two") ||
-          mentions(Code, "is_null_apart(pair") ||
-          mentions(Code, "uintptr_t(pair") ||
-          mentions(Code, "through_table(pair"));
+  bool Escapes =
+      mentions(Code, "larger_apart(") || mentions(Code, "add_apart(two");
+  for (const char *Use : {"is_null_apart(", "uintptr_t(", "through_table("})
+    for (const char *Address : {"pair", "&floor"})
+      Escapes |= mentions(Code, text(Use, Address));
+  return Around.Form == Shape::Rows && Escapes;
 }
 
-/// Unless it is fused, each row or chunk sets up and merges all items in every
-/// thread, which the simulator would take seconds for.
+/// Each row, and each chunk of a loop that is not fused, sets up and merges all
+/// items in every thread, which can take the simulator seconds.
 static long mostIterations(const Construct &Around, const LoopNest &Nest,
                            long ItemBytes) {
   const bool HasRows = Around.Form == Shape::Rows;
-  if (!HasRows && Around.MustFuse && Around.With.Distribute.empty())
+  if (Around.MustFuse &&
+      (ItemBytes < 100 || (!HasRows && Around.With.Distribute.empty())))
     return Around.MaxIterations;
-  const long Regions = 8 + 100000 / (ItemBytes + 1);
+  const long Regions = 4 + 30000 / (ItemBytes + 200);
   return std::min(Around.MaxIterations,
                   Regions * (HasRows ? Nest.Loops.back().Length : 16));
 }
@@ -82,8 +84,9 @@ static Printed printKernel(Random &R, unsigned long Number) {
   std::vector<Item> Items;
   long Bytes = 0;
   for (long Count = Host.overlaps() ? R.between(1, 2)
-                    : Nest.IsFar    ? R.between(0, 1)
-                                    : R.number({0, 1, 1, 1, 1, 2, 2, 3, 5});
+                    : Nest.IsFar
+                        ? R.between(0, 1)
+                        : R.number({0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 5});
        Count; --Count) {
     Items.push_back((Host.overlaps() || Nest.IsFar ? makeScalar : makeItem)(
         R, text("x", Count)));
@@ -127,11 +130,12 @@ static Printed printKernel(Random &R, unsigned long Number) {
                 replaced(Code, "@observed", Around.Modelled), true);
 
   const long Most = mostIterations(Around, Nest, Bytes);
-  const long Small = R.between(0, 70), Middle = R.between(70, 70 + Most / 8);
+  const long Small = R.between(0, std::min(70L, Most));
+  const long Middle = R.between(Small, Small + Most / 8);
   const long Large = R.between(Most / 2, Most);
   return {text("{", Number, ", offloaded", Number, ", serial", Number, ", ",
-               (1 + Bytes / 16) * 20000 / Most, ", {", Small, ", ", Middle,
-               ", ", Large, "}, Callers::",
+               (1 + Bytes / 16) * 20000 / Around.MaxIterations, ", {", Small,
+               ", ", Middle, ", ", Large, "}, Callers::",
                R.oneIn(5) ? R.pick({"threads", "teams", "tasks"}) : "one",
                "},\n"),
           Distributes && Around.MustFuse};

@@ -28,7 +28,9 @@ std::string limit(Random &R, const char *Clause, long Value) {
 
 std::string chunks(Random &R, const char *Clause, const std::string &Kind,
                    long Size) {
-  return text(" ", Clause, "(", Kind, ", ", R.constant(Size), ")");
+  // A literal 1 is the common habit, and has code of its own.
+  return text(" ", Clause, "(", Kind, ", ",
+              Size == 1 && R.oneIn(2) ? "1" : R.constant(Size), ")");
 }
 
 /// Chunks go to the teams in turn.
@@ -40,7 +42,7 @@ Order dealToTeams(Random &R, Clauses &C) {
 }
 
 Order orderTeams(Random &R, Clauses &C) {
-  switch (R.between(0, 3)) {
+  switch (R.number({0, 0, 1, 2, 2, 3})) {
   case 0:
     C.Teams = limit(R, "num_teams", 1);
     return {text(Index, " > 0")};
@@ -184,7 +186,7 @@ void passBetweenRows(Random &R, const Order &O, long Length, Construct &Made) {
   const std::string Follows = follows(O, "row");
   if (!O.isExact() || (O.SharesVariables && R.oneIn(4))) {
     Made.RowStart = passInVariable(R, O, "row", Made.With.Distribute, Made);
-  } else if (R.oneIn(2)) {
+  } else if (!R.oneIn(3)) {
     // The row's length can be read only once its predecessor has run.
     const std::string Next = text("(row + ", O.Distance, ")");
     Made.RowStart =
@@ -213,12 +215,15 @@ void relyOnOrder(Random &R, const LoopNest &Nest, size_t Outer,
                           Made);
   } else if (Outer == Nest.Loops.size()) {
     passBetweenIterations(R, orderTeams(R, C), C.Distribute, Made);
-  } else if (R.oneIn(3)) {
+  } else if (R.oneIn(4)) {
     passBetweenIterations(R,
                           orderThreads(R, C, true, text(Index, " % ", Length),
                                        text("(n / ", Length, ")")),
                           C.Parallel, Made);
   } else {
+    // Most clauses of the inner region would keep the rows from being fused.
+    if (!R.oneIn(4))
+      C.Parallel = "";
     passBetweenRows(R, orderTeams(R, C), Length, Made);
   }
 }

@@ -55,11 +55,10 @@ std::string makeDivision(Random &R) {
               R.pick({"", "", " / factor", " % factor"}), " % 101)");
 }
 
-/// Many calls, one after the other, of a function with a large frame.
-static std::string makeDetours(Random &R) {
-  const long Length = R.number({500, 4096, 6000});
+std::string makeDetours(Random &R) {
+  const long Length = R.number({500, 6000, 6000, 6000});
   std::string Term = "ints[k]";
-  for (long Calls = R.number({3, 24, 40}); Calls; --Calls)
+  for (long Calls = R.number({3, 24, 24, 24}); Calls; --Calls)
     Term = text("detour<", Length, ">(", Term, ")");
   return Term;
 }
@@ -69,7 +68,7 @@ std::string makeTerm(Random &R) {
     return makeAddressUse(R);
   if (R.oneIn(12))
     return makeDivision(R);
-  if (R.oneIn(100))
+  if (R.oneIn(150))
     return makeDetours(R);
   const std::string Array = R.pick({"shorts", "ints", "floats", "doubles"});
   // The index wraps around in a narrow type.
