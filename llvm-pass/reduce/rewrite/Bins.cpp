@@ -164,6 +164,32 @@ void Bins::update(IRBuilderBase &B, Value *Index, Value *Operand) const {
   callOn(B, *this, "bin_update", B.getVoidTy(), {Index, Encoded});
 }
 
+void Bins::updateByCall(IRBuilderBase &B, Value *Index, Value *Operand,
+                        Function *&Outlined) const {
+  Value *Args[] = {Global, SharedPart ? SharedPart : B.getInt32(0), Index,
+                   Operand};
+  if (!Outlined) {
+    Function &Caller = *B.GetInsertBlock()->getParent();
+    Outlined =
+        Function::Create(FunctionType::get(B.getVoidTy(),
+                                           {Global->getType(), B.getInt32Ty(),
+                                            B.getInt32Ty(), Element},
+                                           false),
+                         GlobalValue::InternalLinkage,
+                         RuntimePrefix + "outlined_update", Caller.getParent());
+    Outlined->addFnAttrs(codeAttributes(Caller));
+    Outlined->addFnAttr(Attribute::NoInline);
+    IRBuilder<> Within(BasicBlock::Create(B.getContext(), "", Outlined));
+    Bins Passed = *this;
+    Passed.Global = Outlined->getArg(0);
+    if (isa_and_present<Instruction>(SharedPart))
+      Passed.SharedPart = Outlined->getArg(1);
+    Passed.update(Within, Outlined->getArg(2), Outlined->getArg(3));
+    Within.CreateRetVoid();
+  }
+  B.CreateCall(Outlined, Args);
+}
+
 void Bins::merge(IRBuilderBase &B) const {
   callOn(B, *this, "bins_merge", B.getVoidTy(), {});
 }

@@ -32,6 +32,10 @@ struct Bins {
 
   void update(llvm::IRBuilderBase &B, llvm::Value *Index,
               llvm::Value *Operand) const;
+  /// As `update`, through a function that is not inlined. It is made on the
+  /// first call, if `Outlined` is null.
+  void updateByCall(llvm::IRBuilderBase &B, llvm::Value *Index,
+                    llvm::Value *Operand, llvm::Function *&Outlined) const;
   /// Adds the team's share to the grid's. All threads, between barriers.
   void merge(llvm::IRBuilderBase &B) const;
   /// The grid's total, which leaves the bin empty. For the last team.

@@ -23,6 +23,8 @@ namespace xteam {
 namespace {
 
 constexpr uint64_t GlobalBudget = 200 << 20;
+/// An update of an exact sum is a hundred instructions.
+constexpr size_t MaxInlinedSums = 32;
 
 /// All that happens to the private copies of one array.
 struct Histogram {
@@ -269,12 +271,16 @@ bool fitsRegisters(const Histogram &H, const Bins &As) {
 }
 
 void replaceByBins(Function &F, const Histogram &H, const Bins &As) {
+  Function *Outlined = nullptr;
   for (const auto &[U, Copy] : H.Updates) {
     IRBuilder<> B(U.Store);
-    As.update(B,
-              emitElementIndex(B, U.Store->getPointerOperand(), Copy,
-                               H.Bytes / As.Count),
-              U.applyTo(B, H.Identity));
+    Value *Index = emitElementIndex(B, U.Store->getPointerOperand(), Copy,
+                                    H.Bytes / As.Count);
+    Value *Operand = U.applyTo(B, H.Identity);
+    if (H.Operator == RecurKind::FAdd && H.Updates.size() > MaxInlinedSums)
+      As.updateByCall(B, Index, Operand, Outlined);
+    else
+      As.update(B, Index, Operand);
   }
   for (const auto &Entry : H.Updates)
     Entry.first.Store->eraseFromParent();

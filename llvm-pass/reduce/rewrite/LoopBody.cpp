@@ -35,18 +35,27 @@ static unsigned costOf(const Instruction &I) {
   return !isa<CastInst, GetElementPtrInst, BranchInst>(I);
 }
 
-static void estimateRegisters(LoopBody &Body) {
+/// How much code a call becomes, in multiples of an exponential's.
+static unsigned bulkOf(const Instruction &I) {
+  const StringRef Name = calleeName(I);
+  if (!isLongCall(I) || Name.starts_with(RuntimePrefix))
+    return 0;
+  if (Name.contains("exp") || Name.contains("log"))
+    return 1;
+  return Name.contains("sin") || Name.contains("cos") ? 2 : 4;
+}
+
+static void estimateSize(LoopBody &Body) {
   // A polynomial keeps its coefficients in registers.
   constexpr unsigned ForLongCalls = 40, InstructionsPerRegister = 16;
   unsigned Instructions = 0;
   for (const BasicBlock *Block : Body.Blocks) {
     Instructions += Block->size();
-    Body.HasLongCall |= any_of(*Block, [](const Instruction &I) {
-      return isLongCall(I) && !calleeName(I).starts_with(RuntimePrefix);
-    });
+    for (const Instruction &I : *Block)
+      Body.CallBulk += bulkOf(I);
   }
   Body.Registers = Instructions / InstructionsPerRegister +
-                   (Body.HasLongCall ? ForLongCalls : 0);
+                   (Body.CallBulk != 0 ? ForLongCalls : 0);
 }
 
 /// Whether each block comes after all that lead to it, and edges that leave the
@@ -212,7 +221,7 @@ LoopBody analyseBody(const WorkLoop &Work, const Loop &L,
     if (L.contains(Block) ||
         (TestsFirst && DT.dominates(Test->getSuccessor(0), Block)))
       Body.Blocks.push_back(Block);
-  estimateRegisters(Body);
+  estimateSize(Body);
   Body.CanInterleave = TestsFirst && canCopy(Body.Blocks);
 
   const DataLayout &DL = Header->getDataLayout();

@@ -42,7 +42,8 @@ struct LoopBody {
   unsigned Bytes = 0;
   unsigned Work = 0;
   unsigned Registers = 0;
-  bool HasLongCall = false;
+  /// The code that its long calls become, in multiples of an exponential's.
+  unsigned CallBulk = 0;
   /// It can be copied, and has no inner loop.
   bool CanInterleave = false;
 };

@@ -26,6 +26,13 @@ constexpr unsigned ArithmeticDepth = 4;
 /// Old values of bins may come over the bus.
 constexpr unsigned FinishDepth = 4;
 constexpr unsigned MaxTileWork = 640;
+/// Each copy of a maths function is compiled again. See LoopBody::CallBulk.
+constexpr unsigned MaxTileCallBulk = 8;
+
+bool fitsTile(const LoopBody &Body, unsigned Copies, unsigned MaxWork) {
+  return Copies * Body.Work <= MaxWork &&
+         Copies * Body.CallBulk <= MaxTileCallBulk;
+}
 
 SmallVector<unsigned, 3> chooseDepths(const LoopBody &Body, unsigned Width,
                                       Level Sharing) {
@@ -42,7 +49,7 @@ SmallVector<unsigned, 3> chooseDepths(const LoopBody &Body, unsigned Width,
   // Each iteration in step also holds the arithmetic of its address.
   if (Body.InStep.size() > MaxInStepForFullDepth)
     Depth = std::min(Depth, MaxDepth / 2);
-  while (Depth > 1 && Depth * Width * Body.Work > MaxTileWork)
+  while (Depth > 1 && !fitsTile(Body, Depth * Width, MaxTileWork))
     Depth /= 2;
   SmallVector<unsigned, 3> Depths;
   if (Depth > 1)
@@ -50,7 +57,7 @@ SmallVector<unsigned, 3> chooseDepths(const LoopBody &Body, unsigned Width,
   // Short loops and the ends of long ones would wait for each load in turn.
   if (Width == 1 && Depth > 2 && Body.BytesLoadedInStep != 0)
     Depths.push_back(2);
-  if (Width > 1 || (Body.Work <= 2 * MaxTileWork &&
+  if (Width > 1 || (fitsTile(Body, 1, 2 * MaxTileWork) &&
                     any_of(Body.Streams, [](const Stream &S) {
                       return S.Members.size() > 1;
                     })))
@@ -115,7 +122,7 @@ void addTiles(Kernel &K, const WorkLoop &Work, const Share &Mine) {
   const LoopBody Body = analyseBody(Work, *L, DT, MemoryReach(K.F), SafeBlocks);
 
   unsigned Width = mayWiden(K, Work) ? Body.Width : 1;
-  while (Width > 1 && Width * Body.Work > 2 * MaxTileWork)
+  while (Width > 1 && !fitsTile(Body, Width, 2 * MaxTileWork))
     Width /= 2;
   SmallVector<unsigned, 3> Depths;
   if (Work.level() == Level::Finish)

@@ -146,7 +146,7 @@ public:
     for (Instruction *I : Body.InStep)
       runInStep(I, End, IsAligned);
     B.SetInsertPoint(End);
-    if (Body.HasLongCall && Depth > 1)
+    if (Body.CallBulk != 0 && Depth > 1)
       prefetchNextTile(WholeRuns);
     if (Body.BytesLoadedInStep != 0)
       keepLoadsAbove();
@@ -374,9 +374,11 @@ void emitTiles(IRBuilderBase &B, const WorkLoop &Work, const LoopBody &Body,
   Value *WholeRuns =
       B.CreateUDiv(B.CreateTrunc(Work.tripCount(), First->getType()), PerRun);
   auto EmitLoops = [&](bool IsAligned) {
+    // Narrow loads take a register each, and long calls much time to compile.
+    const bool MayBeDeep =
+        IsAligned || (Width < VectorBytes / 2 && Body.CallBulk <= 1);
     for (unsigned Depth : Depths)
-      // Narrow loads take a register each.
-      if (IsAligned || Depth == 1 || Width < VectorBytes / 2)
+      if (MayBeDeep || Depth == 1)
         Emitter.emitLoop(WholeRuns, Depth, IsAligned);
   };
   if (Value *AreAligned = Emitter.areStreamsAligned())
