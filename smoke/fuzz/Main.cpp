@@ -110,7 +110,13 @@ static Printed printKernel(Random &R, unsigned long Number) {
   if (HasLast)
     Saves += "save(run, n < 750 ? 0 : last);\n";
 
-  Around.MustFuse &= !mayWriteToTeam(Around, Body);
+  const bool HasLargeFrame = mentions(Body, "detour<6000>");
+  if (HasLargeFrame)
+    Around.MaxIterations = std::min(Around.MaxIterations, 500L);
+  // Items may be on the stack three times, and a team's variables have a limit.
+  const bool MayFillStack =
+      Around.Form != Shape::Grid && (HasLargeFrame || Bytes > 10000);
+  Around.MustFuse &= !MayFillStack && !mayWriteToTeam(Around, Body);
   const bool Distributes = Around.Form != Shape::Team;
   std::string Region =
       text(Distributes && !Around.MustFuse ? "// MAYBE FUSED\n" : "",

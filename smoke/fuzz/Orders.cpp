@@ -41,11 +41,17 @@ Order dealToTeams(Random &R, Clauses &C) {
   return {text(Index, " >= ", Teams * Chunk), Teams * Chunk, Chunk == 1};
 }
 
+Order useOneTeam(Random &R, Clauses &C) {
+  C.Teams = limit(R, "num_teams", 1);
+  if (!R.oneIn(4))
+    C.Distribute = "";
+  return {text(Index, " > 0")};
+}
+
 Order orderTeams(Random &R, Clauses &C) {
   switch (R.number({0, 0, 1, 2, 2, 3})) {
   case 0:
-    C.Teams = limit(R, "num_teams", 1);
-    return {text(Index, " > 0")};
+    return useOneTeam(R, C);
   case 1: {
     const long Chunk = R.number({2, 3, 16, 50});
     C.Distribute = chunks(R, "dist_schedule", "static", Chunk);
@@ -224,7 +230,8 @@ void relyOnOrder(Random &R, const LoopNest &Nest, size_t Outer,
     // Most clauses of the inner region would keep the rows from being fused.
     if (!R.oneIn(4))
       C.Parallel = "";
-    passBetweenRows(R, orderTeams(R, C), Length, Made);
+    passBetweenRows(R, R.oneIn(3) ? useOneTeam(R, C) : orderTeams(R, C), Length,
+                    Made);
   }
 }
 
