@@ -3,6 +3,7 @@
 
 #include "InlineRuntime.h"
 
+#include "reduce/rewrite/SmallArrays.h"
 #include "reduce/support/Calls.h"
 #include "reduce/support/Simplify.h"
 #include "llvm/IR/Module.h"
@@ -17,6 +18,25 @@ namespace xteam {
 /// The variable of `team_scratch` in xteam/detail/team.hpp.
 constexpr StringLiteral ScratchName =
     "_ZZN5xteam6detail12team_scratchEvE7scratch";
+
+/// The tree has a dozen levels, each of which would get a copy of the combiner.
+/// That pays only for a record that fits in registers, and a short combiner.
+static void keepLargeCombinersApart(Function &F) {
+  constexpr unsigned WordsArgument = 2, CombinerArgument = 3;
+  constexpr unsigned MaxWords = MaxRegisterBytes / sizeof(uint32_t);
+  constexpr unsigned MaxInstructions = 600;
+  for (CallInst *Step : callsTo(F, "__xteam_reduce_g")) {
+    const auto *Words =
+        dyn_cast<ConstantInt>(Step->getArgOperand(WordsArgument));
+    auto *Combiner = dyn_cast<Function>(Step->getArgOperand(CombinerArgument));
+    if (!Words || !Combiner ||
+        (Words->getZExtValue() <= MaxWords &&
+         Combiner->getInstructionCount() <= MaxInstructions))
+      continue;
+    Combiner->removeFnAttr(Attribute::AlwaysInline);
+    Combiner->addFnAttr(Attribute::NoInline);
+  }
+}
 
 static bool inlineOneLevel(Function &F) {
   bool Changed = false;
@@ -54,7 +74,10 @@ PreservedAnalyses InlineRuntimePass::run(Module &M,
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   bool Changed = false;
   for (Function &F : M) {
-    if (F.getName().starts_with(RuntimePrefix) || !inlineOneLevel(F))
+    if (F.getName().starts_with(RuntimePrefix))
+      continue;
+    keepLargeCombinersApart(F);
+    if (!inlineOneLevel(F))
       continue;
     Changed = true;
     while (inlineOneLevel(F))
