@@ -14,13 +14,23 @@ add_library(XteamPass MODULE
   StockObjects.cpp
   flang/Passes.cpp
   flang/Schedules.cpp
+  link/IndirectCalls.cpp
+  link/Link.cpp
+  link/Queries.cpp
+  link/Reach.cpp
+  link/RegisterLimits.cpp
+  link/Rounds.cpp
+  link/Stack.cpp
   repair/Captures.cpp
   repair/FlangConstructs.cpp
   repair/Globalise.cpp
-  repair/LargeLocals.cpp
+  repair/HostFallbacks.cpp
+  repair/IndirectEntries.cpp
   repair/Lastprivate.cpp
+  repair/Locals.cpp
   repair/LockedRegions.cpp
   repair/MemoryEffects.cpp
+  repair/Recursion.cpp
   repair/ReductionHelpers.cpp
   repair/Repair.cpp
   repair/SectionBases.cpp

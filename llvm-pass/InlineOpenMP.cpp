@@ -4,6 +4,7 @@
 
 #include "InlineOpenMP.h"
 
+#include "link/Link.h"
 #include "reduce/support/Calls.h"
 #include "repair/Repair.h"
 #include "llvm/ADT/SetVector.h"
@@ -132,6 +133,7 @@ PreservedAnalyses InlineOpenMPPass::run(Module &M,
   for (Function &F : M)
     while (inlineOneLevel(F))
       ;
+  link::answerQueries(M);
   GlobalDCEPass().run(M, Analyses);
   return PreservedAnalyses::none();
 }

@@ -11,6 +11,7 @@
 #include "Launch.h"
 #include "StockObjects.h"
 #include "flang/Passes.h"
+#include "link/Link.h"
 #include "reduce/Reduce.h"
 #include "repair/Repair.h"
 #include "repair/StrayTemporaries.h"
@@ -142,6 +143,8 @@ static void registerFloatBits(PassBuilder &Builder) {
 
 /// Comes after xteam-reduce, which reads what this replaces.
 static void registerRepair(PassBuilder &Builder) {
+  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
+    xteam::repair::hideRecursionFromOpenMPOpt(*Callbacks);
   Builder.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &Passes,
          ArrayRef<PassBuilder::PipelineElement>) {
@@ -172,7 +175,12 @@ static void registerRepair(PassBuilder &Builder) {
 static void registerInlineOpenMP(PassBuilder &Builder) {
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel Level) {
+        Passes.addPass(xteam::EarlyLinkPass());
         Passes.addPass(xteam::InlineOpenMPPass(Level != OptimizationLevel::O0));
+      });
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(xteam::LateLinkPass());
       });
 }
 

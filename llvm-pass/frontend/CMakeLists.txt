@@ -2,6 +2,7 @@
 add_library(XteamChecks MODULE
   Captures.cpp
   Directives.cpp
+  IndirectFunctions.cpp
   Locals.cpp
   MapItems.cpp
   MemberMaps.cpp

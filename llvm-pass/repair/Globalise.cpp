@@ -1,6 +1,7 @@
 // Moves variables that other threads must reach off the stack. Clang leaves
 // there those of `copyprivate`, and in a generic kernel temporaries, class
-// parameters and, with debug information, some reduction items.
+// parameters and, with debug information, some reduction items. Variables that
+// are too large for the stack go the same way.
 
 #include "flang/Passes.h"
 #include "reduce/support/Kernel.h"
@@ -17,8 +18,7 @@ using namespace llvm;
 using namespace xteam;
 using namespace xteam::repair;
 
-/// In a kernel, the main thread is alone only between the start and the end.
-static Instruction *startOfOwnCode(Function &F) {
+Instruction *repair::startOfOwnCode(Function &F) {
   for (CallInst *Init : callsTo(F, "__kmpc_target_init"))
     return &Init->getParent()->getTerminator()->getSuccessor(0)->front();
   return &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
@@ -72,10 +72,14 @@ static void moveToHeap(AllocaInst &Local) {
   for (User *U : make_early_inc_range(Local.users()))
     if (isa<LifetimeIntrinsic>(U))
       cast<Instruction>(U)->eraseFromParent();
-    else if (isa<AddrSpaceCastInst>(U))
-      U->replaceAllUsesWith(Block);
+    else if (auto *Cast = dyn_cast<AddrSpaceCastInst>(U)) {
+      Cast->replaceAllUsesWith(Block);
+      Cast->eraseFromParent();
+    }
   if (Local.getType() == Block->getType())
     Local.replaceAllUsesWith(Block);
+  if (Local.use_empty())
+    Local.eraseFromParent();
 }
 
 /// Whether the main thread of a generic kernel may run `F`.
@@ -160,6 +164,26 @@ bool repair::globaliseCopyprivates(Module &M) {
     for (StoreInst *Store : storesIntoList(*Call, ListArgument))
       if (AllocaInst *Local = storedLocal(*Store))
         Locals.insert(Local);
+  for (AllocaInst *Local : Locals)
+    moveToHeap(*Local);
+  return !Locals.empty();
+}
+
+uint64_t repair::maxStackBytes(const Function &F) {
+  // AMD's frames end just under 128 KiB on gfx9, and 256 KiB since. NVIDIA sets
+  // a frame aside for all threads that could run, so no memory holds more.
+  const StringRef Processor = F.getFnAttribute("target-cpu").getValueAsString();
+  return Processor.starts_with("gfx9") ? 124 << 10 : 248 << 10;
+}
+
+bool repair::globaliseHugeLocals(Module &M) {
+  SmallVector<AllocaInst *> Locals;
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      if (auto *Local = dyn_cast<AllocaInst>(&I);
+          Local && Local->isStaticAlloca() &&
+          bytesOf(*Local) > maxStackBytes(F))
+        Locals.push_back(Local);
   for (AllocaInst *Local : Locals)
     moveToHeap(*Local);
   return !Locals.empty();

@@ -2,17 +2,22 @@
 // the others, which wait for the lock. This makes them go from taking a lock to
 // releasing it one at a time, as clang does for `critical` but flang does not.
 
+#include "link/Reach.h"
 #include "repair/Repair.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace xteam;
 using namespace xteam::repair;
+
+/// Marks a call that this has dealt with, as it runs again at the link.
+static constexpr StringLiteral InTurns = "xteam-in-turns";
 
 /// Fortran's names end in an underscore.
 static bool callsOneOf(const Instruction &I, ArrayRef<StringRef> Names) {
@@ -98,23 +103,52 @@ static void takeTurns(Instruction &Take, Instruction &Release) {
     DemoteRegToStack(*I);
 }
 
-bool xteam::repair::serializeLockedRegions(Module &M) {
+/// Whether `F` leaves it to its caller to take or release a lock, as the
+/// members of a guard object do.
+static bool isHalfOfRegion(Function &F) {
+  return count_if(instructions(F), waitsForLock) !=
+             count_if(instructions(F), releasesLock) &&
+         none_of(instructions(F), [](const Instruction &I) {
+           return callsOneOf(I, {"omp_test_lock", "omp_test_nest_lock"});
+         });
+}
+
+/// Brings both ends of a locked region into one function.
+static bool inlineHalves(Module &M) {
+  constexpr unsigned MaxDepth = 6;
   bool Changed = false;
+  for (unsigned Depth = 0; Depth < MaxDepth; ++Depth) {
+    SmallVector<CallInst *> Calls;
+    for (Function &F : M)
+      if (!F.isInterposable() && isHalfOfRegion(F) && !Reach(M).isRecursive(F))
+        append_range(Calls, allCallsTo(M, F.getName()));
+    if (Calls.empty())
+      break;
+    for (CallInst *Call : Calls) {
+      InlineFunctionInfo Info;
+      Changed |= InlineFunction(*Call, Info).isSuccess();
+    }
+  }
+  return Changed;
+}
+
+bool xteam::repair::serializeLockedRegions(Module &M) {
+  bool Changed = inlineHalves(M);
   for (Function &F : M) {
     SmallVector<Instruction *> Takes;
-    bool HasTurns = false, HasClangTurns = false;
+    bool HasClangTurns = false;
     for (Instruction &I : instructions(F)) {
-      HasTurns |= calleeName(I) == "__xteam_has_turn";
       HasClangTurns |= calleeName(I) == "__kmpc_syncwarp";
-      if (waitsForLock(I))
+      if (waitsForLock(I) && !cast<CallInst>(I).hasFnAttr(InTurns))
         Takes.push_back(&I);
     }
     for (Instruction *Take : Takes) {
-      if (HasTurns ||
-          (HasClangTurns && calleeName(*Take).starts_with("__kmpc")))
+      if (HasClangTurns && calleeName(*Take).starts_with("__kmpc"))
         continue;
       if (Instruction *Release = findRelease(*Take)) {
         takeTurns(*Take, *Release);
+        cast<CallInst>(Take)->addFnAttr(
+            Attribute::get(M.getContext(), InTurns));
         Changed = true;
       }
     }

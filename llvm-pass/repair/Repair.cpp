@@ -2,6 +2,7 @@
 
 #include "repair/Repair.h"
 
+#include "reduce/support/Kernel.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -30,6 +31,16 @@ GlobalVariable *repair::findEnvironment(Function &Part) {
                               : cast<Instruction>(*User)->getFunction();
   }
   return nullptr;
+}
+
+SmallVector<Function *> repair::genericKernels(Module &M) {
+  SmallVector<Function *> Kernels;
+  for (CallInst *Start : allCallsTo(M, "__kmpc_target_init"))
+    if (const GlobalVariable *Environment =
+            findEnvironment(*Start->getFunction());
+        Environment && !(readField(*Environment, ModeField) & SpmdModeBit))
+      Kernels.push_back(Start->getFunction());
+  return Kernels;
 }
 
 Function &repair::codeOf(Function &Region) {
@@ -81,10 +92,13 @@ PreservedAnalyses EarlyRepairPass::run(Module &M, ModuleAnalysisManager &) {
 }
 
 PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
+  bool Changed = repair::mendIndirectEntries(M);
+  if (!M.getTargetTriple().isGPU())
+    Changed |= repair::keepLargeFallbacksApart(M);
   if (!isOpenMPForGpu(M))
-    return PreservedAnalyses::all();
+    return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   repair::refuseFlangOrdered(M);
-  bool Changed = repair::replaceReductionHelpers(M);
+  Changed |= repair::replaceReductionHelpers(M);
   Changed |= repair::guardLastprivateCopies(M);
   Changed |= repair::keepTeamsSerial(M);
   Changed |= repair::shareTargetVariables(M);
@@ -95,7 +109,8 @@ PreservedAnalyses RepairPass::run(Module &M, ModuleAnalysisManager &) {
   Changed |= repair::renameCriticalLocks(M);
   Changed |= repair::callTasksDirectly(M);
   Changed |= repair::dropSimdHints(M);
-  Changed |= repair::keepLargeLocalsOnHeap(M);
+  Changed |= repair::globaliseHugeLocals(M);
+  Changed |= repair::placeLocals(M);
   if (M.getTargetTriple().isAMDGCN())
     Changed |= repair::serializeLockedRegions(M);
   Changed |= repair::nameKernelsByUnit(M);

@@ -6,6 +6,7 @@
 
 #include "reduce/support/Calls.h"
 #include "reduce/support/Flow.h"
+#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/PassManager.h"
 
 namespace xteam {
@@ -44,17 +45,25 @@ bool passCapturesAsLists(llvm::Module &M);
 bool keepTeamsSerial(llvm::Module &M);
 bool renameCriticalLocks(llvm::Module &M);
 bool callTasksDirectly(llvm::Module &M);
+bool keepLargeFallbacksApart(llvm::Module &M);
+bool mendIndirectEntries(llvm::Module &M);
 bool nameKernelsByUnit(llvm::Module &M);
 bool dropSimdHints(llvm::Module &M);
 bool globaliseTemporaries(llvm::Module &M);
 bool globaliseCopyprivates(llvm::Module &M);
-bool keepLargeLocalsOnHeap(llvm::Module &M);
+bool globaliseHugeLocals(llvm::Module &M);
+bool placeLocals(llvm::Module &M);
 bool shareTargetVariables(llvm::Module &M);
 bool shareTeamVariables(llvm::Module &M);
 bool preventWrongConversions(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 
 void refuseFlangOrdered(llvm::Module &M);
+void hideRecursionFromOpenMPOpt(llvm::PassInstrumentationCallbacks &Callbacks);
+
+/// Whether libomptarget reads from `G` the device address of a function that
+/// was declared `indirect`.
+bool namesIndirectFunction(const llvm::GlobalVariable &G);
 
 llvm::SmallVector<llvm::CallInst *> allCallsTo(llvm::Module &M,
                                                llvm::StringRef Name);
@@ -64,6 +73,15 @@ llvm::GlobalVariable *findEnvironment(llvm::Function &Part);
 
 /// With debug information, a region only passes its arguments on to its code.
 llvm::Function &codeOf(llvm::Function &Region);
+
+/// In a kernel, the main thread is alone only between the start and the end.
+llvm::Instruction *startOfOwnCode(llvm::Function &F);
+
+/// The kernels that have a main thread.
+llvm::SmallVector<llvm::Function *> genericKernels(llvm::Module &M);
+
+/// The most that one variable may take of the stack of `F`.
+uint64_t maxStackBytes(const llvm::Function &F);
 
 /// The stores that fill a list of pointers which is passed to the runtime.
 llvm::SmallVector<llvm::StoreInst *> storesIntoList(llvm::CallInst &Call,

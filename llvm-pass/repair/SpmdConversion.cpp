@@ -2,7 +2,6 @@
 // thread's code, with a guard that leaves its stores to thread 0. This keeps it
 // from the code that it would get wrong, and completes its guards.
 
-#include "reduce/support/Kernel.h"
 #include "reduce/support/TeamCode.h"
 #include "repair/Repair.h"
 
@@ -57,15 +56,11 @@ static bool mainThreadDefeatsGuards(Function &Kernel) {
 
 bool repair::preventWrongConversions(Module &M) {
   bool Changed = false;
-  for (CallInst *Start : allCallsTo(M, "__kmpc_target_init")) {
-    Function &Kernel = *Start->getFunction();
-    const GlobalVariable *Environment = findEnvironment(Kernel);
-    if (Environment && !(readField(*Environment, ModeField) & SpmdModeBit) &&
-        mainThreadDefeatsGuards(Kernel)) {
-      keepGeneric(Kernel);
+  for (Function *Kernel : genericKernels(M))
+    if (mainThreadDefeatsGuards(*Kernel)) {
+      keepGeneric(*Kernel);
       Changed = true;
     }
-  }
   return Changed;
 }
 

@@ -8,11 +8,11 @@
 // RUN: %{link} --offload-arch=gfx90a -O2
 // RUN: %{code} | FileCheck %s --check-prefix=SPMD \
 // RUN:   --implicit-check-not='call {{[^@]*}} %{{[0-9]+}}(' \
-// RUN:   --implicit-check-not='{{wavefrontsize\(|Cells|postedWork|dispatches}}'
+// RUN:   --implicit-check-not='{{wavefrontsize\(|Cells|postedWork|dispatches|threadSettings|deepLevels}}'
 // RUN: %{link} --offload-arch=gfx1100 -O0
 // RUN: %{code} | FileCheck %s --check-prefix=SPMD \
 // RUN:   --implicit-check-not='call {{[^@]*}} %{{[0-9]+}}(' \
-// RUN:   --implicit-check-not='wavefrontsize('
+// RUN:   --implicit-check-not='{{wavefrontsize\(|threadSettings|deepLevels}}'
 // SPMD: define {{.*}} @__omp_offloading_{{.*}}_main_
 
 // OpenMPOpt makes one generic kernel SPMD, and gives the other its worker loop.

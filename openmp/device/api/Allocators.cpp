@@ -26,6 +26,19 @@ size_t alignmentOf(Allocator Handle) {
   return reinterpret_cast<uintptr_t>(Handle) >> AlignmentShift;
 }
 
+template <void *Allocate(size_t)>
+void *allocateAligned(size_t Alignment, size_t Bytes, Allocator From) {
+  const size_t Padding = max(max(Alignment, alignmentOf(From)), HeapAlignment);
+  const size_t BlockBytes = __builtin_elementwise_add_sat(Bytes, Padding);
+  char *Block = static_cast<char *>(Allocate(BlockBytes));
+  if (!Block)
+    return nullptr;
+  char *Memory = __builtin_align_up(Block + sizeof(Header), Padding);
+  headerOf(Memory) = {uint32_t(Bytes), uint32_t(Memory - Block),
+                      uint32_t(BlockBytes)};
+  return Memory;
+}
+
 /// An omp_alloctrait_t.
 struct Trait {
   uint32_t Key;
@@ -65,17 +78,7 @@ Allocator omp_init_allocator(void * /*Space*/, int Count, const Trait *Traits) {
 void omp_destroy_allocator(Allocator) {}
 
 void *omp_aligned_alloc(size_t Alignment, size_t Bytes, Allocator From) {
-  const size_t Padding = max(max(Alignment, alignmentOf(From)), HeapAlignment);
-  size_t BlockBytes;
-  if (!Bytes || __builtin_add_overflow(Bytes, Padding, &BlockBytes))
-    return nullptr;
-  char *Block = static_cast<char *>(allocate(BlockBytes));
-  if (!Block)
-    return nullptr;
-  char *Memory = __builtin_align_up(Block + sizeof(Header), Padding);
-  headerOf(Memory) = {uint32_t(Bytes), uint32_t(Memory - Block),
-                      uint32_t(BlockBytes)};
-  return Memory;
+  return Bytes ? allocateAligned<allocate>(Alignment, Bytes, From) : nullptr;
 }
 
 void omp_free(void *Memory, Allocator) {
@@ -120,11 +123,7 @@ void __kmpc_destroy_allocator(int32_t, Allocator) {}
 
 void *__kmpc_aligned_alloc(int32_t, size_t Alignment, size_t Bytes,
                            Allocator From) {
-  void *Memory = omp_aligned_alloc(Alignment, Bytes ? Bytes : 1, From);
-  if (!Memory)
-    fail("the device heap is full: a block may take 4 MiB, and blocks of like "
-         "size 32 MiB together");
-  return Memory;
+  return allocateAligned<allocateOrFail>(Alignment, Bytes, From);
 }
 void *__kmpc_alloc(int32_t Thread, size_t Bytes, Allocator From) {
   return __kmpc_aligned_alloc(Thread, 1, Bytes, From);
@@ -144,8 +143,7 @@ void free(void *Memory);
 
 } // extern "C"
 
-// Clang's <new> defines these for the device, but a program need not include
-// it.
+// Clang's headers define these for the device, unless they are turned off.
 
 [[gnu::weak]] void *operator new(size_t Bytes) {
   void *Memory = malloc(Bytes ? Bytes : 1);

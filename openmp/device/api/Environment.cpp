@@ -3,13 +3,19 @@
 
 #include "support/Device.h"
 
+/// A function that was declared `indirect`. The table is sorted by `OnHost`.
+struct IndirectFunction {
+  uintptr_t OnHost;
+  void *OnDevice;
+};
+
 struct DeviceEnvironment {
   uint32_t DebugKind;
   uint32_t Devices;
   uint32_t DeviceNumber;
   uint32_t DynamicSharedBytes;
   uint64_t TicksPerSecond;
-  uint64_t IndirectCallTable;
+  const IndirectFunction *IndirectCallTable;
   uint64_t IndirectCalls;
   uint64_t HardwareParallelism;
 };
@@ -28,6 +34,25 @@ int omp_get_device_num() { return __omp_rtl_device_environment.DeviceNumber; }
 /// For the host library's probe kernel.
 uint64_t __xteam_resident_waves() {
   return __omp_rtl_device_environment.HardwareParallelism;
+}
+
+/// What a call through `Pointer` runs. If the program has `indirect` functions,
+/// the link passes the callee of every such call through this.
+void *__xteam_device_function(void *Pointer) {
+  const auto Wanted = reinterpret_cast<uintptr_t>(Pointer);
+  const IndirectFunction *First =
+      __omp_rtl_device_environment.IndirectCallTable;
+  for (uint64_t Count = __omp_rtl_device_environment.IndirectCalls; Count;) {
+    const IndirectFunction &Middle = First[Count / 2];
+    if (Middle.OnHost == Wanted)
+      return Middle.OnDevice;
+    if (Middle.OnHost < Wanted) {
+      First = &Middle + 1;
+      --Count;
+    }
+    Count /= 2;
+  }
+  return Pointer;
 }
 
 double omp_get_wtick() {

@@ -32,7 +32,8 @@ void acquire(Lock *L) {
       __gpu_match_any_u64(__gpu_lane_mask(), reinterpret_cast<uintptr_t>(L));
   if (Rivals & (Rivals - 1))
     fail("threads of one wave wait for the same lock, which would hang on this "
-         "GPU; set and unset it in one function, or use 'critical'");
+         "GPU; unset it at one place that every path from setting it reaches, "
+         "or use 'critical'");
 #endif
   while (!tryAcquire(L))
     pause();

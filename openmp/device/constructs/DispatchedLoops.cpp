@@ -4,12 +4,13 @@
 
 #include "constructs/Chunks.h"
 #include "support/Heap.h"
-#include "support/State.h"
+#include "support/Settings.h"
 
 using namespace xteam::device;
 using xteam::detail::place;
 
 extern "C" void __kmpc_barrier(Ident *, int32_t);
+extern "C" void omp_get_schedule(uint32_t *Kind, int *Chunk);
 
 namespace {
 
@@ -58,19 +59,8 @@ struct Dispatch {
 
 XTEAM_TEAM_VARIABLE(PerThread<Dispatch *>, dispatches)
 
-void start(int32_t Code, uint64_t First, uint64_t Iterations, int64_t Chunk) {
-  Code &= CodeMask;
-  const bool IsOrdered = Code >= StaticChunkedCode + OrderedOffset;
-  if (IsOrdered)
-    Code -= OrderedOffset;
-  if (Code == RuntimeCode) {
-    const uint32_t Kind = runtimeSchedule().Kind & ~MonotonicBit;
-    Chunk = runtimeSchedule().Chunk;
-    if (Kind == GuidedSchedule)
-      Code = GuidedCode;
-    else if (Kind == StaticSchedule && Chunk < 1)
-      Code = StaticCode;
-  }
+void startDealing(int32_t Code, bool IsOrdered, uint64_t First,
+                  uint64_t Iterations, int64_t Chunk) {
   Dispatch *&Current = dispatches()[hardwareThread()];
   auto *Loop = static_cast<Dispatch *>(allocateOrFail(sizeof(Dispatch)));
   *Loop = {Current,
@@ -81,6 +71,27 @@ void start(int32_t Code, uint64_t First, uint64_t Iterations, int64_t Chunk) {
            IsOrdered,
            0};
   Current = Loop;
+}
+
+/// This is inlined, so that only `schedule(runtime)` needs the task's settings.
+XTEAM_DEVICE void start(int32_t Code, uint64_t First, uint64_t Iterations,
+                        int64_t Chunk) {
+  Code &= CodeMask;
+  const bool IsOrdered = Code >= StaticChunkedCode + OrderedOffset;
+  if (IsOrdered)
+    Code -= OrderedOffset;
+  if (Code == RuntimeCode) {
+    uint32_t Kind;
+    int Length;
+    omp_get_schedule(&Kind, &Length);
+    Kind &= ~MonotonicBit;
+    Chunk = Length;
+    if (Kind == GuidedSchedule)
+      Code = GuidedCode;
+    else if (Kind == StaticSchedule && Chunk < 1)
+      Code = StaticCode;
+  }
+  startDealing(Code, IsOrdered, First, Iterations, Chunk);
 }
 
 /// Returns false at the end of the loop. A chunk may be empty.
@@ -112,7 +123,7 @@ bool nextChunk(Block<uint64_t> &Chunk, int32_t *HasLast) {
 } // namespace
 
 #define DEFINE_DISPATCH(Suffix, Index)                                         \
-  extern "C" void __kmpc_dispatch_init_##Suffix(                               \
+  XTEAM_INLINED void __kmpc_dispatch_init_##Suffix(                            \
       Ident *, int32_t, int32_t Code, Index Lower, Index Upper, Index,         \
       __make_signed(Index) Chunk) {                                            \
     start(Code, Lower, Upper < Lower ? 0 : uint64_t(Upper) - Lower + 1,        \

@@ -3,7 +3,7 @@
 
 #include "constructs/RegionBarrier.h"
 #include "constructs/Workers.h"
-#include "support/State.h"
+#include "support/Settings.h"
 
 using namespace xteam::device;
 
@@ -97,8 +97,7 @@ XTEAM_DEVICE static void runWorker(int32_t Thread) {
 XTEAM_DEVICE static void setUpTeam(uint8_t Mode, LaunchEnvironment *Launch) {
   executionMode() = Mode;
   launchEnvironment() = Launch;
-  defaultThreads() = xteam::detail::max_team_size;
-  runtimeSchedule() = {StaticSchedule, 1};
+  teamSettings() = Settings::initial();
 }
 
 XTEAM_INLINED int32_t __kmpc_target_init(const KernelEnvironment *Kernel,

@@ -4,7 +4,7 @@
 #include "constructs/RegionBarrier.h"
 #include "constructs/Workers.h"
 #include "support/Heap.h"
-#include "support/State.h"
+#include "support/Settings.h"
 
 using namespace xteam::device;
 using xteam::abi::RegionTakesList;
@@ -26,6 +26,9 @@ XTEAM_DEVICE static void runOnWorkers(void *Wrapper, uint32_t Threads,
                     : shortList();
   for (size_t I = 0; I < Count; ++I)
     List[I] = Variables[I];
+  if (__kmpc_may_use_settings())
+    for (uint32_t Worker = 0; Worker < Threads; ++Worker)
+      threadSettings()[Worker] = teamSettings();
   postedWork() = {Wrapper, List, Threads};
   prepareRegion(Threads);
   syncLiveThreads();
@@ -33,6 +36,26 @@ XTEAM_DEVICE static void runOnWorkers(void *Wrapper, uint32_t Threads,
   syncLiveThreads();
   if (Count > MaxShortList)
     release(List, Bytes);
+}
+
+/// Runs this thread's part of a region, as the task `Inner`.
+XTEAM_DEVICE static void runImplicitTask(TaskState Outer, TaskState Inner,
+                                         Region Body, void **Variables) {
+  Settings Inherited{};
+  if (__kmpc_may_use_settings())
+    ownSettings() = Inherited = currentSettings();
+  if (__kmpc_may_ask_level())
+    deepLevel() = nestingLevel() + 1;
+  currentTask() = Inner;
+
+  int32_t Thread = hardwareThread(), BoundThread = 0;
+  Body(&Thread, &BoundThread, Variables);
+
+  currentTask() = Outer;
+  if (__kmpc_may_ask_level())
+    --deepLevel();
+  if (__kmpc_may_use_settings())
+    ownSettings() = Inherited;
 }
 
 /// In an SPMD kernel all threads of the team meet the outermost region; in a
@@ -48,9 +71,9 @@ XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
   const TaskState Outer = currentTask();
   const bool MetByTeam = Outer.Level == 0 && isSpmd();
   uint32_t Threads = 1;
-  if (Condition && Outer.Level == 0)
-    Threads = min(Requested > 0 ? uint32_t(Requested) : defaultThreads(),
-                  threadLimit());
+  if (Condition && Outer.Level == 0 && teamSettings().MaxActiveLevels)
+    Threads = min<uint32_t>(Requested > 0 ? Requested : teamSettings().Threads,
+                            threadLimit());
 
   // Without a wrapper, the region's variables are private to this thread.
   if (Wrapper && !MetByTeam && Threads > 1) {
@@ -63,12 +86,10 @@ XTEAM_INLINED void __kmpc_parallel_60(Ident *, int32_t, int32_t Condition,
       prepareRegion(Threads);
     xteam::detail::sync_team();
   }
-  if (!MetByTeam || hardwareThread() < Threads) {
-    currentTask() = MetByTeam ? TaskState::outermost(Threads) : Outer.nested();
-    int32_t Thread = hardwareThread(), BoundThread = 0;
-    Body(&Thread, &BoundThread, Variables);
-    currentTask() = Outer;
-  }
+  if (!MetByTeam || hardwareThread() < Threads)
+    runImplicitTask(Outer,
+                    MetByTeam ? TaskState::outermost(Threads) : Outer.nested(),
+                    Body, Variables);
   if (!MetByTeam)
     return;
   if (hardwareThread() < Threads)

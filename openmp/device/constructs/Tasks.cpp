@@ -3,7 +3,7 @@
 // a task's body to the calls that run it.
 
 #include "support/Heap.h"
-#include "support/State.h"
+#include "support/Settings.h"
 
 using namespace xteam::device;
 
@@ -29,6 +29,7 @@ struct alignas(HeapAlignment) Header {
   TaskState Parent;
   /// An untied task submits itself again to go on with its next part.
   bool HasNextPart;
+  Settings OfParent;
 
   size_t totalBytes() const {
     return sizeof(Header) + RecordBytes + SharedBytes;
@@ -53,8 +54,10 @@ void destroy(Task *T) {
   release(&headerOf(T), headerOf(T).totalBytes());
 }
 
-void begin(Task *T) {
+XTEAM_DEVICE void begin(Task *T) {
   Header &H = headerOf(T);
+  if (__kmpc_may_use_settings())
+    H.OfParent = currentSettings();
   H.Parent = currentTask();
   currentTask().IsExplicit = true;
   if (H.Flags & FinalFlag)
@@ -68,6 +71,8 @@ XTEAM_DEVICE void finish(TaskFunction Body, Task *T) {
     Body(hardwareThread(), T);
   }
   currentTask() = H.Parent;
+  if (__kmpc_may_use_settings())
+    currentSettings() = H.OfParent;
   destroy(T);
 }
 
@@ -86,7 +91,7 @@ extern "C" {
 Task *__kmpc_omp_task_alloc(Ident *, int32_t, int32_t Flags, size_t RecordBytes,
                             size_t SharedBytes, TaskFunction) {
   RecordBytes = __builtin_align_up(RecordBytes, HeapAlignment);
-  Task *T = allocateTask({RecordBytes, SharedBytes, Flags, {}, false});
+  Task *T = allocateTask({RecordBytes, SharedBytes, Flags, {}, false, {}});
   T->Shareds = sharedsOf(T);
   T->NextPart = 0;
   return T;
@@ -112,7 +117,10 @@ __kmpc_omp_task_with_deps_with_body(TaskFunction Body, Ident *, int32_t,
 }
 
 // The compiler calls the body of a task with a false `if` between these.
-void __kmpc_omp_task_begin_if0(Ident *, int32_t, Task *T) { begin(T); }
+[[gnu::always_inline]] void __kmpc_omp_task_begin_if0(Ident *, int32_t,
+                                                      Task *T) {
+  begin(T);
+}
 [[gnu::always_inline]] void
 __kmpc_omp_task_complete_if0_with_body(TaskFunction Body, Ident *, int32_t,
                                        Task *T) {

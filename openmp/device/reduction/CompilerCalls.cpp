@@ -56,6 +56,23 @@ XTEAM_DEVICE void pushRound(const ListAccumulator &Items, uint32_t Base,
     Items.store(Base + Height);
 }
 
+/// Half of the records are left for the subtrees.
+XTEAM_DEVICE uint32_t teamsPerRound(uint32_t Records) {
+  constexpr uint32_t MinRecords = 64;
+  if (Records < MinRecords)
+    fail("-fopenmp-cuda-teams-reduction-recs-num must be at least 64");
+  return 1U << (30 - __builtin_clz(Records));
+}
+
+XTEAM_DEVICE void awaitRound(uint32_t Round) {
+  if (!Round)
+    return;
+  auto &[Arrived, OpenRound] = launchEnvironment()->Counters;
+  while (loadRelaxed<DeviceScope>(&OpenRound) != Round)
+    pause();
+  acquireFence<DeviceScope>();
+}
+
 /// The grid step for any number of teams and a fixed number of records: teams
 /// go in rounds, each of which is a subtree of the one tree. A team waits only
 /// for teams with lower numbers, which GPUs start first.
@@ -65,22 +82,14 @@ XTEAM_DEVICE bool reduceInRounds(ListAccumulator &Items, place Team,
   if (Teams == 1)
     return Team.rank == 0;
 
-  // Half of the records are left for the subtrees.
-  constexpr uint32_t MinRecords = 64;
-  if (Records < MinRecords)
-    fail("-fopenmp-cuda-teams-reduction-recs-num must be at least 64");
-  const uint32_t RoundSize = 1U << (30 - __builtin_clz(Records));
+  const uint32_t RoundSize = teamsPerRound(Records);
   const uint32_t Round = teamNumber() / RoundSize;
   const uint32_t Rest = Teams - Round * RoundSize;
   const uint32_t Members = min(Rest, RoundSize);
   auto &[Arrived, OpenRound] = launchEnvironment()->Counters;
 
   if (Team.rank == 0) {
-    if (Round) {
-      while (loadRelaxed<DeviceScope>(&OpenRound) != Round)
-        pause();
-      acquireFence<DeviceScope>();
-    }
+    awaitRound(Round);
     Items.store(teamNumber() % RoundSize);
   }
   if (!arrive(&Arrived, Members, Team))
@@ -110,6 +119,13 @@ XTEAM_INLINED void __xteam_shuffle_items(word *Words, uint32_t Count,
 XTEAM_INLINED void __xteam_gather_items(word *Words, uint32_t Count,
                                         uint32_t Waves) {
   gather_words<syncRegion>(Words, Count, currentPlace(), Waves);
+}
+
+/// A team that waited for its round with a large part of the heap would keep
+/// that from the teams it waits for. The link has its main thread wait first.
+extern "C" void __xteam_await_round(uint32_t Records) {
+  if (teamCount() > 1)
+    awaitRound(teamNumber() / teamsPerRound(Records));
 }
 
 // With these, xteam-repair has the threads of a region combine one at a time.

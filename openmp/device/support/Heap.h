@@ -13,6 +13,8 @@ inline constexpr size_t HeapAlignment = 16;
 
 /// Returns null if there is no room.
 void *allocate(size_t Bytes);
+/// Waits for other teams to make room. The team must release the block before
+/// it ends.
 void *allocateOrFail(size_t Bytes);
 void release(void *Block, size_t Bytes);
 

@@ -17,25 +17,8 @@ struct LaunchEnvironment {
   void *Records;
 };
 
-/// The values of omp_sched_t.
-enum ScheduleKind : uint32_t {
-  StaticSchedule = 1,
-  DynamicSchedule,
-  GuidedSchedule,
-  AutoSchedule,
-  MonotonicBit = 1U << 31,
-};
-
-struct Schedule {
-  uint32_t Kind;
-  int32_t Chunk;
-};
-
 XTEAM_TEAM_VARIABLE(uint8_t, executionMode)
 XTEAM_TEAM_VARIABLE(LaunchEnvironment *, launchEnvironment)
-/// The team size of a parallel region without a num_threads clause.
-XTEAM_TEAM_VARIABLE(uint32_t, defaultThreads)
-XTEAM_TEAM_VARIABLE(Schedule, runtimeSchedule)
 
 /// The task that a thread is running. Only the outermost parallel region can
 /// have more than one thread. No thread touches another's.
