@@ -20,7 +20,7 @@ namespace {
 
 /// Fields of an offload entry.
 constexpr unsigned AddressField = 4, NameField = 5;
-constexpr StringLiteral LaunchName = "__xteam_launch_kernel";
+constexpr StringLiteral LaunchName = "__xteam_launch_planned";
 constexpr StringLiteral ClaimName = "__xteam_claim_items";
 
 struct DeviceKernel {

@@ -102,4 +102,23 @@ bool namesVariable(const MapItems &Items, const ValueDecl *Variable) {
                 [&](const MapItem &Item) { return Item.Variable == Variable; });
 }
 
+static bool isMappedWhole(const OMPExecutableDirective &Target,
+                          const VarDecl *Variable) {
+  const auto *Map = findListing<OMPMapClause>(Target, Variable);
+  return (Map && !Map->isImplicit()) ||
+         findListing<OMPFirstprivateClause>(Target, Variable);
+}
+
+bool mayBePartlyMapped(const OMPExecutableDirective &Target) {
+  return any_of(regionOf(Target).captures(), [&](const auto &Capture) {
+    if (!Capture.capturesVariable())
+      return false;
+    const VarDecl *Variable = Capture.getCapturedVar()->getCanonicalDecl();
+    const QualType Type = Variable->getType().getNonReferenceType();
+    const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+    return (Type->isArrayType() || Type->isRecordType()) &&
+           !(Class && Class->isLambda()) && !isMappedWhole(Target, Variable);
+  });
+}
+
 } // namespace xteam::frontend

@@ -43,6 +43,10 @@ bool isCovered(const MapItem &Member, const MapItems &, clang::ASTContext &);
 /// Whether one of the items is in the same struct as `Member`.
 bool hasSibling(const MapItem &Member, const MapItems &, clang::ASTContext &);
 
+/// Whether a struct or array that the construct names may have only a part on
+/// the device. An implicit map settles for one that was mapped earlier.
+bool mayBePartlyMapped(const clang::OMPExecutableDirective &Target);
+
 } // namespace xteam::frontend
 
 #endif

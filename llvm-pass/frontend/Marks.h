@@ -9,6 +9,10 @@ namespace xteam::frontend {
 /// neither mapped nor private to each of them.
 inline constexpr char ThreadsTalk[] = "ompx_xteam_threads_talk";
 
+/// An assumption on a kernel: only a part of a struct or array that it names
+/// may be on the device.
+inline constexpr char PartlyMapped[] = "ompx_xteam_partly_mapped";
+
 /// An assumption on the functions around a loop with a `dist_schedule` clause.
 inline constexpr char DistSchedule[] = "ompx_xteam_dist_schedule";
 

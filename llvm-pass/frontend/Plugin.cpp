@@ -7,6 +7,7 @@
 #include "LambdaNames.h"
 #include "LastCounters.h"
 #include "Locals.h"
+#include "MapItems.h"
 #include "Marks.h"
 #include "MemberMaps.h"
 #include "Reductions.h"
@@ -134,6 +135,8 @@ private:
       refuse(avoidTaskWithVariableArray(Target, Context));
       alignTaskCopies(Target, Context);
     }
+    if (mayBePartlyMapped(Target))
+      markKernel(Target, PartlyMapped);
     markOwnKernel(Target);
   }
 

@@ -1,6 +1,6 @@
 // The contract between the plugin, which rewrites a kernel, and the host
 // library, which launches it. The plugin's host half reads each plan from the
-// device code in the same object file and hands it to __xteam_launch_kernel.
+// device code in the same object file and hands it to __xteam_launch_planned.
 
 #ifndef XTEAM_ABI_KERNELPLAN_H
 #define XTEAM_ABI_KERNELPLAN_H
@@ -48,8 +48,13 @@ struct ResultPlan {
   uint32_t CarriedBytes;
   uint32_t FirstWord;
   ArgumentUse Use;
+  /// Zero if a kernel that reads any carried byte reads the first or the last.
+  /// Otherwise its reads start at multiples of this from the first.
+  uint32_t ReadSpacing = 0;
 };
 
+/// Of so few carried bytes, the first counts as the last too.
+inline constexpr uint32_t LargestScalarBytes = 8;
 inline constexpr uint32_t MaxResults = 16;
 inline constexpr uint32_t MaxCarriedWords = 64;
 
@@ -137,10 +142,10 @@ extern "C" uint64_t __xteam_map_changes;
 
 /// Takes the place of __tgt_target_kernel, whose arguments come first, for each
 /// kernel that was rewritten or has a reduction across teams.
-extern "C" int __xteam_launch_kernel(void *Location, int64_t Device,
-                                     int32_t NumTeams, int32_t ThreadLimit,
-                                     void *Region, void *KernelArguments,
-                                     const xteam::abi::KernelPlan *Plan,
-                                     const char *KernelName);
+extern "C" int __xteam_launch_planned(void *Location, int64_t Device,
+                                      int32_t NumTeams, int32_t ThreadLimit,
+                                      void *Region, void *KernelArguments,
+                                      const xteam::abi::KernelPlan *Plan,
+                                      const char *KernelName);
 
 #endif

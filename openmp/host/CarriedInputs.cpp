@@ -56,16 +56,13 @@ static bool isSimplePart(const MapEntries &Entries, const MapEntry &Part,
 
 /// Whether no part of the object that the kernel reads is on the device. An
 /// implicit map of an object settles for a part that was mapped earlier.
-static bool isAbsent(const MapEntries &Entries, size_t Index, Range Carried,
+static bool isAbsent(const MapEntry &Object, const abi::ResultPlan &Plan,
                      int Device) {
-  for (size_t Other = 0; Other < Entries.size(); ++Other) {
-    MapEntry Part = Entries[Other];
-    Range Member(Part.Begin, Part.Size);
-    if (belongsTo(Entries, Other, Index) && !Part.namesPointer() &&
-        Carried.Begin < Member.Begin && Member.End < Carried.End &&
-        omp_target_is_present(Part.Begin, Device))
+  Range Carried = carriedRange(Object, Plan);
+  for (uintptr_t Read = Carried.Begin + Plan.ReadSpacing;
+       Plan.ReadSpacing != 0 && Read < Carried.End; Read += Plan.ReadSpacing)
+    if (omp_target_is_present(reinterpret_cast<void *>(Read), Device))
       return false;
-  }
   // The carried bytes start and end with something that the kernel reads.
   return Carried.areEndsAbsentFrom(Device);
 }
@@ -93,7 +90,7 @@ static bool canCarry(const MapEntries &Entries, size_t Index,
   }
   // More would mean that some pointer is named twice.
   return NumPointers <= Plan.CarriedBytes / sizeof(void *) &&
-         (IsPrivate || IsCurrent || isAbsent(Entries, Index, Carried, Device));
+         (IsPrivate || IsCurrent || isAbsent(Object, Plan, Device));
 }
 
 void CarriedInputs::find(const abi::KernelPlan &Plan, const MapEntries &Entries,

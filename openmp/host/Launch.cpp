@@ -237,11 +237,11 @@ void Launch::trace(const char *KernelName) const {
 
 } // namespace xteam::host
 
-int __xteam_launch_kernel(void *Location, int64_t Device, int32_t NumTeams,
-                          int32_t ThreadLimit, void *Region,
-                          void *KernelArguments,
-                          const xteam::abi::KernelPlan *Plan,
-                          const char *KernelName) {
+int __xteam_launch_planned(void *Location, int64_t Device, int32_t NumTeams,
+                           int32_t ThreadLimit, void *Region,
+                           void *KernelArguments,
+                           const xteam::abi::KernelPlan *Plan,
+                           const char *KernelName) {
   using namespace xteam;
   auto *Arguments = static_cast<host::KernelArguments *>(KernelArguments);
   host::Device *Target = host::Device::find(Device);

@@ -1,4 +1,5 @@
 #include "MapEntries.h"
+#include "KernelPlan.h"
 
 namespace xteam::host {
 
@@ -22,7 +23,7 @@ bool Range::areEndsAbsentFrom(int Device) const {
   size_t Bytes = End - Begin;
   // One byte stands for a scalar.
   return !omp_target_is_present(First, Device) &&
-         (Bytes <= sizeof(double) ||
+         (Bytes <= abi::LargestScalarBytes ||
           !omp_target_is_present(First + Bytes - 1, Device));
 }
 

@@ -1,6 +1,6 @@
 // Array reductions whose index is computed: in registers, in a team's shared
 // bins and in global ones.
-// FUSED: 8
+// FUSED: 9
 #include "../serial.hpp"
 #include <initializer_list>
 #include <math.h>
@@ -57,6 +57,15 @@ static void rounded_sums(float (&sums)[100]) {
     sums[i * i % 100] += float(i * 7919 % 1009 - 504) * float(1 << i % 23) / 3;
 }
 
+/// So many updates share one copy of their code.
+static void many_updates() {
+  double sums[100] = {};
+  SAME_AS_SERIAL((sums), (target teams distribute parallel for reduction(+ : sums)),
+                 for (int i = 0; i < 300; ++i)
+                   for (int k = 0; k < 40; ++k)
+                     sums[i * k % 100] += k);
+}
+
 int main() {
   for (const int n : {0, 5, 5003})
     for (const int spread : {0, 77}) {
@@ -66,6 +75,7 @@ int main() {
       floats<double, 300>(n, spread);
     }
   special_values();
+  many_updates();
 
   float first[100] = {}, second[100] = {};
   rounded_sums(first);

@@ -1,4 +1,4 @@
-// What the pass says about each kind of loop.
+// What the pass says about each kind of loop that it fuses.
 
 // RUN: %cc_sim --offload-arch=gfx90a -O1 -gline-tables-only -c %s -o %t.o \
 // RUN:   -Rpass=xteam-reduce -Rpass-missed=xteam-reduce -fno-caret-diagnostics 2>&1 \
@@ -44,46 +44,51 @@ void fused(int n) {
     sum += elsewhere(i);
 }
 
-void refused(int n) {
-  // CHECK: :[[@LINE+1]]:1: remark: reduction not fused: it has no distribute loop
-#pragma omp target teams reduction(+ : sum)
-  sum += 1;
-
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it mixes 'distribute' and 'distribute parallel for' loops
-#pragma omp target teams reduction(+ : sum)
-  {
-#pragma omp distribute
-    for (int i = 0; i < n; ++i)
-      sum += x[i];
-#pragma omp distribute parallel for reduction(+ : sum)
-    for (int i = 0; i < n; ++i)
-      sum += x[i];
-  }
-
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'elsewhere', which may tell one thread from another, in a plain 'distribute' loop
-#pragma omp target teams distribute reduction(+ : sum)
+void scheduled(int n) {
+  // Nothing outlasts an iteration, so nothing can tell the schedule.
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} 2 consecutive iterations at a time, {{[0-9]+}} bytes in flight; 8 bytes
+#pragma omp target teams distribute parallel for reduction(+ : sum)            \
+    schedule(static, 4) dist_schedule(static, 64)
   for (int i = 0; i < n; ++i)
-    sum += elsewhere(i);
+    sum += x[i];
 
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} an inner parallel region has a 'num_threads' or 'if' clause
-#pragma omp target teams distribute reduction(+ : sum)
-  for (int row = 0; row < n; ++row)
-#pragma omp parallel for num_threads(n) reduction(+ : sum)
-    for (int i = 0; i < n; ++i)
-      sum += x[i];
-
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} a parallel region may write to a variable of its team
-#pragma omp target teams distribute reduction(+ : sum)
-  for (int row = 0; row < n; ++row) {
-    double shared[64];
-#pragma omp parallel for
-    for (int i = 0; i < 64; ++i)
-      shared[i] = x[i];
-    sum += shared[row % 64];
-  }
-
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} each thread would need 72000 bytes for its reduction items
-#pragma omp target teams distribute parallel for reduction(+ : x)
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} 2 consecutive iterations at a time, {{[0-9]+}} bytes in flight, in the order of its schedule if the program fixes the launch;
+#pragma omp target teams distribute parallel for reduction(+ : sum)            \
+    schedule(static, 1)
   for (int i = 0; i < n; ++i)
-    x[k[i]] += x[i];
+    sum += x[i] *= 2;
+
+  // CHECK: :[[@LINE+1]]:1: remark: reduction fused into one loop over the grid, in the order of its schedule;
+#pragma omp target teams distribute parallel for reduction(+ : sum)            \
+    schedule(static, 4)
+  for (int i = 0; i < n; ++i)
+    sum += x[i] *= 2;
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} because it calls 'omp_get_thread_num', in the order of its schedule;
+#pragma omp target teams distribute parallel for reduction(+ : sum)            \
+    schedule(static, 4)
+  for (int i = 0; i < n; ++i)
+    sum += omp_get_thread_num();
+}
+
+void short_circuit(int n, int all) {
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} 4 consecutive iterations at a time
+#pragma omp target teams distribute parallel for reduction(&& : all)
+  for (int i = 0; i < n; ++i)
+    all = all && k[i] > 0;
+}
+
+void atomics(int n, double *product) {
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} with teams kept apart because they may wait for each other
+#pragma omp target teams distribute
+  for (int i = 0; i < n; ++i)
+    while (__atomic_load_n(&k[i], __ATOMIC_ACQUIRE))
+      continue;
+
+  // This update tries again, but waits for nobody.
+  // CHECK: :[[@LINE+1]]:1: remark: loop fused into one loop over the grid [
+#pragma omp target teams distribute
+  for (int i = 0; i < n; ++i)
+#pragma omp atomic
+    *product *= x[i];
 }

@@ -46,7 +46,7 @@ static Expected<Region> callRegionDirectly(CallInst &Open, bool IsCombined) {
   const auto *IsStrict =
       dyn_cast<ConstantInt>(Open.getArgOperand(FlagsArgument));
   if (!Body || Body->arg_size() < 2 || !IsStrict || !IsStrict->isZero())
-    return refuse("a parallel region demands its number of threads");
+    return refuse("a parallel region is not in the form that clang emits");
 
   IRBuilder<> B(&Open);
   Value *ThreadLimit = emitThreadLimit(B, Open);

@@ -8,8 +8,11 @@
 #include "reduce/support/Calls.h"
 #include "reduce/support/Memory.h"
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+
+#include <numeric>
 
 using namespace llvm;
 
@@ -70,6 +73,32 @@ void planCarrying(const Kernel &K, const Target &T, abi::ResultPlan &Plan) {
   Plan.CarriedOffset = Begin;
   Plan.CarriedBytes = End - Begin;
   Plan.FirstWord = K.Plan.CarriedWords;
+}
+
+/// As ResultPlan::ReadSpacing. The host must ask whether the bytes that the
+/// kernel reads are on the device, and each question takes time.
+uint32_t spacingOfReads(Kernel &K, const Target &T, uint32_t Bytes) {
+  auto OffsetOf = [&](const Access &A) {
+    return *constantOffset(A.Pointer, T.Pointer, K.F.getDataLayout());
+  };
+  const auto Offsets = to_vector(map_range(T.Accesses, OffsetOf));
+  const int64_t First = *min_element(Offsets);
+  const int64_t Last =
+      Bytes <= abi::LargestScalarBytes ? First : *max_element(Offsets);
+  const DominatorTree DT(K.F);
+  const PostDominatorTree PDT(K.F);
+  SmallSetVector<BasicBlock *, 8> EndReaders;
+  for (const Access &A : T.Accesses)
+    if (OffsetOf(A) == First || OffsetOf(A) == Last)
+      EndReaders.insert(A.User->getParent());
+  int64_t Spacing = 0;
+  for (const Access &A : T.Accesses)
+    if (none_of(EndReaders, [&](BasicBlock *Reader) {
+          return DT.dominates(Reader, A.User->getParent()) ||
+                 PDT.dominates(Reader, A.User->getParent());
+        }))
+      Spacing = std::gcd(Spacing, OffsetOf(A) - First);
+  return Spacing;
 }
 
 /// A place on the stack for the carried bytes of one argument.
@@ -142,6 +171,8 @@ std::optional<CarriedCopy> addToPlan(Kernel &K, const Target &T,
   if (K.Plan.NumResults == abi::MaxResults ||
       (Use == abi::ArgumentUse::Input && Plan.CarriedBytes == 0))
     return std::nullopt;
+  if (Use == abi::ArgumentUse::Input)
+    Plan.ReadSpacing = spacingOfReads(K, T, Plan.CarriedBytes);
   const unsigned Index = K.Plan.NumResults++;
   K.Plan.Results[Index] = Plan;
   // These would let the optimiser read through the pointer on a guess.

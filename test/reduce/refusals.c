@@ -1,0 +1,164 @@
+// Why the pass leaves a kernel alone.
+
+// RUN: %cc_sim --offload-arch=gfx90a -gline-tables-only -O1 -w \
+// RUN:   --offload-device-only -S -emit-llvm %s -o %t.ll -fno-caret-diagnostics \
+// RUN:   -Rpass=xteam-reduce -Rpass-missed=xteam-reduce 2>&1 \
+// RUN:   | FileCheck %s --implicit-check-not=remark:
+
+#include <omp.h>
+
+#pragma omp begin declare target
+double elsewhere(int);
+#pragma omp end declare target
+
+double x[9000], sum;
+int k[9000], *addresses[9000];
+
+void refused(int n) {
+  // CHECK: :[[@LINE+1]]:1: remark: reduction not fused: it has no distribute loop
+#pragma omp target teams reduction(+ : sum)
+  sum += 1;
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it mixes 'distribute' and 'distribute parallel for' loops
+#pragma omp target teams reduction(+ : sum)
+  {
+#pragma omp distribute
+    for (int i = 0; i < n; ++i)
+      sum += x[i];
+#pragma omp distribute parallel for reduction(+ : sum)
+    for (int i = 0; i < n; ++i)
+      sum += x[i];
+  }
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'elsewhere', which may tell one thread from another, in a plain 'distribute' loop
+#pragma omp target teams distribute reduction(+ : sum)
+  for (int i = 0; i < n; ++i)
+    sum += elsewhere(i);
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} an inner parallel region has a 'num_threads' or 'if' clause
+#pragma omp target teams distribute reduction(+ : sum)
+  for (int row = 0; row < n; ++row)
+#pragma omp parallel for num_threads(n) reduction(+ : sum)
+    for (int i = 0; i < n; ++i)
+      sum += x[i];
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} a parallel region may write to a variable of its team
+#pragma omp target teams distribute reduction(+ : sum)
+  for (int row = 0; row < n; ++row) {
+    double shared[64];
+#pragma omp parallel for
+    for (int i = 0; i < 64; ++i)
+      shared[i] = x[i];
+    sum += shared[row % 64];
+  }
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} each thread would need 72000 bytes for its reduction items
+#pragma omp target teams distribute parallel for reduction(+ : x)
+  for (int i = 0; i < n; ++i)
+    x[k[i]] += x[i];
+}
+
+void observers(int n) {
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'elsewhere', {{.*}} outside its loops
+#pragma omp target teams reduction(+ : sum)
+  {
+    sum += elsewhere(0);
+#pragma omp distribute parallel for reduction(+ : sum)
+    for (int i = 0; i < n; ++i)
+      sum += x[i];
+  }
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'omp_get_thread_num', {{.*}} under 'num_threads' or 'if'
+#pragma omp target teams distribute parallel for num_threads(n)
+  for (int i = 0; i < n; ++i)
+    k[i] = omp_get_thread_num();
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it may wait for another team outside its parallel regions
+#pragma omp target teams distribute
+  for (int row = 0; row < n; ++row) {
+    while (k[row]) {
+#pragma omp flush
+    }
+#pragma omp parallel for
+    for (int i = 0; i < n; ++i)
+      x[i] = row;
+  }
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it stores the address of a local variable
+#pragma omp target teams distribute
+  for (int i = 0; i < n; ++i) {
+    int local = i;
+    addresses[i] = &local;
+  }
+}
+
+void directives(int n) {
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it has a parallel region beside a distribute loop
+#pragma omp target teams
+  {
+#pragma omp parallel
+    k[0] = 1;
+#pragma omp distribute parallel for
+    for (int i = 0; i < n; ++i)
+      x[i] = i;
+  }
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it has a parallel region in a 'loop' construct
+#pragma omp target
+#pragma omp teams loop
+  for (int row = 0; row < n; ++row)
+#pragma omp parallel for
+    for (int i = 0; i < n; ++i)
+      x[row * n + i] = i;
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} a loop is ordered
+#pragma omp target teams distribute
+  for (int row = 0; row < n; ++row)
+#pragma omp parallel for ordered
+    for (int i = 0; i < n; ++i)
+      x[row * n + i] = i;
+}
+
+void variables(int n, int count) {
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} its threads share a variable that is not mapped
+#pragma omp target teams distribute parallel for num_teams(1)
+  for (int i = 0; i < n; ++i) {
+#pragma omp critical
+    k[i] = ++count;
+  }
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} its threads update an item of the teams reduction together
+#pragma omp target teams reduction(+ : sum)
+#pragma omp distribute parallel for
+  for (int i = 0; i < n; ++i) {
+#pragma omp atomic
+    sum += x[i];
+  }
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} its code outside parallel regions has side effects
+#pragma omp target teams distribute
+  for (int row = 0; row < n; ++row) {
+    const int first = __atomic_fetch_add(k, n, __ATOMIC_RELAXED);
+#pragma omp parallel for
+    for (int i = 0; i < n; ++i)
+      x[first + i] = row;
+  }
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} a team has an array whose length is not a constant
+#pragma omp target teams distribute
+  for (int row = 0; row < n; ++row) {
+    double weights[count];
+    weights[row % count] = row;
+#pragma omp parallel for
+    for (int i = 0; i < n; ++i)
+      x[i] = weights[row % count];
+  }
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} each thread would need its own 40000 bytes of the team's variables
+#pragma omp target teams distribute reduction(+ : sum)
+  for (int i = 0; i < n; ++i) {
+    double table[5000];
+    table[k[i]] = x[i];
+    sum += table[k[i + 1]];
+  }
+}
