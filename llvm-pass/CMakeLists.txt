@@ -13,6 +13,7 @@ add_library(XteamPass MODULE
   Plugin.cpp
   StockObjects.cpp
   flang/Passes.cpp
+  flang/Reductions.cpp
   flang/Schedules.cpp
   link/IndirectCalls.cpp
   link/Link.cpp
@@ -30,6 +31,7 @@ add_library(XteamPass MODULE
   repair/Locals.cpp
   repair/LockedRegions.cpp
   repair/MemoryEffects.cpp
+  repair/PartialMaps.cpp
   repair/Recursion.cpp
   repair/ReductionHelpers.cpp
   repair/Repair.cpp

@@ -11,6 +11,7 @@
 #include "Launch.h"
 #include "StockObjects.h"
 #include "flang/Passes.h"
+#include "frontend/host/HostCode.h"
 #include "link/Link.h"
 #include "reduce/Reduce.h"
 #include "repair/Repair.h"
@@ -62,6 +63,7 @@ static void registerFlangPasses(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {
         Passes.addPass(MendDebugLocationsPass());
+        Passes.addPass(MendReductionsPass());
         Passes.addPass(RestoreSchedulesPass());
       });
   // After the intrinsics have been simplified, and before they are vectorised.
@@ -106,6 +108,7 @@ static void registerReduce(PassBuilder &Builder) {
           Passes.addPass(xteam::ReducePass());
         Passes.addPass(xteam::LaunchPass());
         Passes.addPass(xteam::flang::CountMapChangesPass());
+        Passes.addPass(xteam::frontend::MendHostCodePass());
       });
 }
 

@@ -1,6 +1,5 @@
 #include "flang/Passes.h"
 
-#include "frontend/host/HostCode.h"
 #include "reduce/support/Calls.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -33,7 +32,7 @@ static bool isFlangDeviceCode(const Module &M) {
   return M.getTargetTriple().isGPU() && isFromFlang(M);
 }
 
-static PreservedAnalyses countMapChanges(Module &M) {
+PreservedAnalyses CountMapChangesPass::run(Module &M, ModuleAnalysisManager &) {
   // The host's code is compiled twice. Only the second time, with the device's
   // code in it, can launches be redirected.
   if (!isFromFlang(M) || none_of(M.globals(), [](const GlobalVariable &Global) {
@@ -54,14 +53,8 @@ static PreservedAnalyses countMapChanges(Module &M) {
   return PreservedAnalyses::none();
 }
 
-PreservedAnalyses CountMapChangesPass::run(Module &M,
-                                           ModuleAnalysisManager &Analyses) {
-  PreservedAnalyses Kept = countMapChanges(M);
-  Kept.intersect(frontend::MendHostCodePass().run(M, Analyses));
-  return Kept;
-}
-
-static PreservedAnalyses mendDebugLocations(Module &M) {
+PreservedAnalyses MendDebugLocationsPass::run(Module &M,
+                                              ModuleAnalysisManager &) {
   if (!isFlangDeviceCode(M))
     return PreservedAnalyses::all();
   for (Function &F : M) {
@@ -80,13 +73,6 @@ static PreservedAnalyses mendDebugLocations(Module &M) {
     }
   }
   return PreservedAnalyses::none();
-}
-
-PreservedAnalyses MendDebugLocationsPass::run(Module &M,
-                                              ModuleAnalysisManager &Analyses) {
-  PreservedAnalyses Kept = mendDebugLocations(M);
-  Kept.intersect(MendReductionsPass().run(M, Analyses));
-  return Kept;
 }
 
 /// The vendor's name for a maths intrinsic or C function; empty for others.

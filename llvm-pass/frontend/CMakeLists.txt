@@ -23,7 +23,6 @@ target_precompile_headers(XteamChecks PRIVATE
 )
 
 target_sources(XteamPass PRIVATE
-  ../flang/Reductions.cpp
   host/HostCode.cpp
   host/ReadOnlyMemory.cpp
   host/SingleTeam.cpp

@@ -88,6 +88,7 @@ PreservedAnalyses EarlyRepairPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   bool Changed = repair::partSectionBases(M);
   Changed |= repair::globaliseTemporaries(M);
+  Changed |= repair::doubtPartialMaps(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

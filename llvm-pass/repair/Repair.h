@@ -38,6 +38,7 @@ struct CompleteGuardsPass : llvm::PassInfoMixin<CompleteGuardsPass> {
 namespace repair {
 
 // Each says whether it changed the module.
+bool doubtPartialMaps(llvm::Module &M);
 bool partSectionBases(llvm::Module &M);
 bool replaceReductionHelpers(llvm::Module &M);
 bool guardLastprivateCopies(llvm::Module &M);

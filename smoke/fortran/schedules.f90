@@ -1,6 +1,6 @@
 ! Loops that ask which thread or team runs an iteration get the one that their
 ! clauses name.
-! FUSED: 0
+! FUSED: 2
 include 'smoke.inc'
 
 program schedules
@@ -11,7 +11,6 @@ program schedules
 
   number = [(i, i = 0, n - 1)]
   total = 0
-  ! NOT FUSED
   !$omp target teams distribute parallel do num_teams(2) thread_limit(4) &
   !$omp dist_schedule(static, 20) schedule(static, 3) reduction(+: total)
   do i = 0, n - 1
@@ -28,7 +27,6 @@ program schedules
   end do
   call check(all(owner == mod(number / 7, 3)), 'chunks of teams')
 
-  ! NOT FUSED
   !$omp target teams distribute parallel do num_teams(5) dist_schedule(static)
   do i = 0, n - 1
     owner(i) = omp_get_team_num()

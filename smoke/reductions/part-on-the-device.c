@@ -1,6 +1,6 @@
 // Where only a part of a variable is on the device, an implicit map of the
 // variable means that part. The host's bytes must not stand in for it.
-// FUSED: 3
+// FUSED: 4
 
 #include "../smoke.h"
 
@@ -17,6 +17,22 @@ static void member_is_read(void) {
 #pragma omp target teams distribute parallel for reduction(+ : sum)
     for (int i = 0; i < n; ++i)
       sum += s.middle;
+  }
+  CHECK_EQUAL(sum, 2 * n);
+}
+
+/// The members that are not mapped are not read, not even ahead of time.
+static void member_is_chosen(int which) {
+  struct {
+    int before, middle, after;
+  } s = {1, 2, 3};
+  long sum = 0;
+#pragma omp target data map(to : s.middle)
+  {
+    s.middle = -1;
+#pragma omp target teams distribute parallel for reduction(+ : sum)
+    for (int i = 0; i < n; ++i)
+      sum += which == 0 ? s.before : which == 1 ? s.middle : s.after;
   }
   CHECK_EQUAL(sum, 2 * n);
 }
@@ -41,6 +57,7 @@ static void section_is_reduced(void) {
 
 int main(void) {
   member_is_read();
+  member_is_chosen(1);
   section_is_reduced();
   return finish();
 }

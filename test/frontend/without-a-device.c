@@ -1,7 +1,7 @@
 // A build for no GPU starts a maximum from -inf too, unless it has promised that
 // there are no infinities.
 
-// DEFINE: %{cc} = xteam-clang -fopenmp -fplugin=%xteam_build/lib/libXteamChecks.so
+// DEFINE: %{cc} = xteam-clang -fopenmp
 // RUN: %{cc} %s -o %t && %t
 // RUN: %{cc} -ffinite-math-only -S -emit-llvm %s -o - -w \
 // RUN:   | FileCheck %s

@@ -2,7 +2,7 @@
 // pinned memory must not show, even if the loop is empty or never reached.
 //
 // RUN: %cc_sim --offload-arch=gfx90a -O1 %s -o %t && %t
-// RUN: XTEAM_WAIT=poll %t
+// RUN: XTEAM_WAIT=block %t
 // RUN: %if gpu %{ xteam-clang -fopenmp --offload-arch=%gpu_arch -O2 %s -o %t && %t %}
 
 #include <assert.h>

@@ -5,7 +5,7 @@
 // DEFINE:   -Wl,--wrap=omp_target_alloc,--wrap=llvm_omp_target_alloc_host
 // RUN: %cc_sim --offload-arch=gfx1100 %{build}
 // RUN: LIBOMPTARGET_INFO=32 %t 2>&1 | not grep 'Copying.*Size=8,'
-// RUN: XTEAM_WAIT=poll %t
+// RUN: XTEAM_WAIT=block %t
 // RUN: %if gpu %{ xteam-clang -fopenmp --offload-arch=%gpu_arch %{build} %}
 // RUN: %if gpu %{ %t %}
 

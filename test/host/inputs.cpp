@@ -4,7 +4,7 @@
 //
 // RUN: %cxx_sim --offload-arch=gfx90a -O1 -Wno-openmp-mapping %s -o %t
 // RUN: XTEAM_TRACE=1 %t 2>&1 | FileCheck %s
-// RUN: XTEAM_WAIT=poll %t
+// RUN: XTEAM_WAIT=block %t
 // RUN: %cxx_sim --offload-arch=gfx90a -O1 -Wno-openmp-mapping --xteam-plain %s -o %t && %t
 // RUN: %if gpu %{ xteam-clang++ -fopenmp --offload-arch=%gpu_arch -O2 %s -o %t && %t %}
 

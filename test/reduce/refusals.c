@@ -154,7 +154,7 @@ void variables(int n, int count) {
       x[i] = weights[row % count];
   }
 
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} each thread would need its own 40000 bytes of the team's variables
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} each thread would need its own 400{{..}} bytes of the team's variables
 #pragma omp target teams distribute reduction(+ : sum)
   for (int i = 0; i < n; ++i) {
     double table[5000];

@@ -21,22 +21,27 @@
 #define LIMIT 131056
 #endif
 
-enum { OverHalf = LIMIT / 5 * 3 };
+// The plugin would move a larger array to the heap.
+enum { Part = LIMIT / 10 * 3 };
 
 // Clang might move an array off the stack, to share it with the team.
 #define KEEP(Bytes, Index)                                                     \
   volatile unsigned char *Kept = __builtin_alloca(Bytes);                      \
   Kept[Index] = 1
+#define KEEP_OVER_HALF(Index)                                                  \
+  volatile unsigned char *More = __builtin_alloca(Part);                       \
+  More[Index] = 1;                                                             \
+  KEEP(Part, Index)
 
 [[gnu::always_inline]] static inline int inlined(int Index) {
-  KEEP(OverHalf, Index);
+  KEEP_OVER_HALF(Index);
   return Kept[Index];
 }
 
 [[gnu::noinline]] static int inner(int Index) { return inlined(Index); }
 
 [[gnu::noinline]] static int both(int Index) {
-  KEEP(OverHalf, Index);
+  KEEP_OVER_HALF(Index);
   return (Index < 0 ? inner(-Index) : 0) + Kept[Index];
 }
 
@@ -61,17 +66,22 @@ static void nestedFrames(int One) {
   One = both(One);
 }
 
-// Recursion anywhere in a kernel leaves it with the driver's small stack.
+// Recursion anywhere in a kernel leaves it with a smaller stack. On NVIDIA the
+// link enlarges that for all kernels of the image, to fit the frame.
 // CHECK-LABEL: large-frame-in-recursion
 // CHECK-NEXT: stack overflow: needs at least {{[0-9]+}} bytes, and has
 static void largeFrameInRecursion(int One) {
 #pragma omp target map(One)
+#ifdef __NVPTX__
+  One = descend(400 * One);
+#else
   One = descendToInner(3 * One);
+#endif
 }
 
 // CHECK-LABEL: deep-recursion
 // CHECK-NEXT: stack overflow: needs at least {{[0-9]+}} bytes, and has
-// SM90-SAME: 1024;
+// SM90-SAME: 18{{[0-9][0-9][0-9]}};
 // GFX90A-SAME: 16384;
 // GFX1100-SAME: 16384;
 // CHECK-SAME: LIBOMPTARGET_STACK_SIZE gives it more
