@@ -32,9 +32,11 @@ set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-# dpkg-shlibdeps adds the shared libraries.
+# dpkg-shlibdeps adds the shared libraries. It can miss libLLVM, which a run
+# path also reaches through a link.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-22, clang-tools-22, lld-22, llvm-22, libomp-22-dev, liboffload-22-dev")
+  "clang-22, clang-tools-22, lld-22, llvm-22, libllvm22, libomp-22-dev, \
+liboffload-22-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS flang-22)
 include(CPack)

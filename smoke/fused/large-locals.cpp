@@ -1,5 +1,7 @@
 // Large local arrays that are not alive together share their place on the
-// stack. Side by side, these would need more than a thread may have. FUSED: 2
+// stack. Side by side, these would need more than a thread may have.
+
+// FUSED: 2
 #include "../serial.hpp"
 
 #define FIVE(...) __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__ __VA_ARGS__
