@@ -130,6 +130,7 @@ private:
       refuse({{Item,
                "clang 22 would not copy this lastprivate pointer back from the "
                "device; keep an index in its place"}});
+    mapTaskReductionItems(Target, Context);
     shareTargetCopies(Target, Context);
     if (!Context.getLangOpts().OpenMPIsTargetDevice) {
       refuse(avoidTaskWithVariableArray(Target, Context));

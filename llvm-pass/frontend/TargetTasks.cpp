@@ -76,3 +76,25 @@ void xteam::frontend::alignTaskCopies(const OMPExecutableDirective &Target,
                                    Context.IntTy, Item->getExprLoc())));
     }
 }
+
+void xteam::frontend::mapTaskReductionItems(OMPExecutableDirective &Target,
+                                            ASTContext &Context) {
+  SmallVector<Expr *> Items;
+  for (OMPClause *Any : Target.clauses())
+    if (auto *Clause = dyn_cast<OMPInReductionClause>(Any))
+      append_range(Items, Clause->varlist());
+  for (Expr *Item : Items) {
+    Expr *Base = nullptr;
+    if (auto *Section = dyn_cast<ArraySectionExpr>(Item))
+      Base = Section->getBase()->IgnoreParenImpCasts();
+    else if (auto *Element = dyn_cast<ArraySubscriptExpr>(Item))
+      Base = Element->getBase()->IgnoreParenImpCasts();
+    VarDecl *Pointer = Base ? variableOf(Base) : nullptr;
+    if (Pointer && Base->getType()->isPointerType() &&
+        !isMapped(Target, Pointer))
+      addMap(Target, Pointer,
+             {Component(Item, nullptr, /*IsNonContiguous=*/false),
+              Component(Base, Pointer, /*IsNonContiguous=*/false)},
+             OMPC_MAP_tofrom, Context);
+  }
+}

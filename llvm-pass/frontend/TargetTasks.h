@@ -20,6 +20,11 @@ Refusals avoidTaskWithVariableArray(clang::OMPExecutableDirective &Target,
 void alignTaskCopies(const clang::OMPExecutableDirective &Target,
                      clang::ASTContext &);
 
+/// Maps the `in_reduction` items that lie behind a pointer, of which clang maps
+/// nothing.
+void mapTaskReductionItems(clang::OMPExecutableDirective &Target,
+                           clang::ASTContext &);
+
 } // namespace xteam::frontend
 
 #endif

@@ -75,8 +75,7 @@ void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
       continue;
     // Another thread's launch may be using the rest of the variable. The two
     // must then share one device copy, or each copies back stale bytes.
-    if (Size > std::max(Plan.AccumulatorBytes, Planned.CarriedBytes) &&
-        omp_in_parallel())
+    if (Size > std::max(Plan.AccumulatorBytes, Planned.CarriedBytes))
       continue;
 
     // The copy keeps the alignment of the original.

@@ -1,6 +1,6 @@
 // Launches that overlap never lose each other's updates of one variable,
 // wherever it lives and however the kernel was compiled.
-// FUSED: 8
+// FUSED: 9
 
 #include "../smoke.h"
 
@@ -134,11 +134,24 @@ static void task_reduction(int threads) {
   CHECK_EQUAL(sum, 2 * total);
 }
 
+static void task_reduction_of_a_section(void) {
+  long counts[4] = {0}, *first = counts;
+#pragma omp taskgroup task_reduction(+ : first[0 : 4])
+  for (int launch = 0; launch < launches; ++launch) {
+#pragma omp target in_reduction(+ : first[0 : 4]) nowait
+#pragma omp teams distribute parallel for reduction(+ : first[0 : 4])
+    for (int i = 0; i < n; ++i)
+      ++first[3];
+  }
+  CHECK_EQUAL(counts[3], total);
+}
+
 int main(void) {
   deferred_tasks();
   host_threads();
   items_without_a_map();
   neighbour_of_the_item();
+  task_reduction_of_a_section();
   task_reduction(1);
   task_reduction(4);
   return finish();

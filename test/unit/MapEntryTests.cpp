@@ -21,7 +21,6 @@ static void *copyOf(const void *Address) {
 }
 
 static int References;
-static bool InParallel;
 
 extern "C" {
 void *omp_get_mapped_ptr(const void *Address, int) {
@@ -43,7 +42,6 @@ void __tgt_target_data_end_mapper(const void *, int64_t, int32_t Count, void **,
       Types, Types + Count, [](int64_t Type) { return !(Type & MapLiteral); });
 }
 int omp_get_default_device() { return 0; }
-int omp_in_parallel() { return InParallel; }
 int omp_target_is_present(const void *Address, int) {
   return Present.contains(Address);
 }
@@ -69,7 +67,10 @@ using Entry = MapEntry;
 
 class Results : public testing::Test {
 protected:
-  Results() { Present.clear(); }
+  Results() {
+    Present.clear();
+    Plan.AccumulatorBytes = Section.Size;
+  }
 
   PinnedResults find(std::initializer_list<Entry> Given) {
     void *Bases[4] = {}, *Begins[4] = {};
@@ -129,11 +130,8 @@ TEST_F(Results, LaunchesWaitOnlyForThoseWithTheirItem) {
 }
 
 TEST_F(Results, ThreadsShareAVariableThatHoldsMoreThanTheItem) {
-  InParallel = true;
   EXPECT_TRUE(pins({{Array, Array, 8, ToFrom}}));
   EXPECT_FALSE(pins({{Array, Array, 64, ToFrom}}));
-  InParallel = false;
-  EXPECT_TRUE(pins({{Array, Array, 64, ToFrom}}));
 }
 
 TEST_F(Results, AVariableOnTheDeviceStaysThere) {

@@ -6,6 +6,9 @@
 #include "frontend/host/HostCode.h"
 
 #include "reduce/support/Calls.h"
+#include "reduce/support/Memory.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -32,6 +35,27 @@ static Constant *linkerSymbol(Module &M, StringRef Name) {
 static Value *isReadOnly(IRBuilderBase &B, Module &M, Value *Address) {
   return B.CreateAnd(B.CreateICmpULE(linkerSymbol(M, "__ehdr_start"), Address),
                      B.CreateICmpULT(Address, linkerSymbol(M, "_DYNAMIC")));
+}
+
+/// The entries that start in a variable that is declared constant, which may be
+/// another library's.
+static SmallDenseSet<int64_t> findDeclaredConstants(Instruction &Begins) {
+  const DataLayout &DL = Begins.getDataLayout();
+  const Value *List = getUnderlyingObject(&Begins);
+  SmallDenseSet<int64_t> Entries;
+  for (Instruction &I : instructions(*Begins.getFunction())) {
+    auto *Store = dyn_cast<StoreInst>(&I);
+    const auto Offset =
+        Store ? constantOffset(Store->getPointerOperand(), List, DL)
+              : std::nullopt;
+    if (!Offset)
+      continue;
+    if (const auto *Variable = dyn_cast<GlobalVariable>(
+            getUnderlyingObject(Store->getValueOperand()));
+        Variable && Variable->isConstant())
+      Entries.insert(*Offset / DL.getPointerSize());
+  }
+  return Entries;
 }
 
 /// The addresses of the entries, if `User` hands their types to a call that may
@@ -72,13 +96,16 @@ bool spareReadOnlyMemory(const MapTypes &Types) {
     B.SetInsertPointPastAllocas(Call->getFunction());
     Value *Copy = B.CreateAlloca(Types.entries().getType());
     B.SetInsertPoint(Call);
+    SmallDenseSet<int64_t> Constants;
+    if (auto *List = dyn_cast<Instruction>(Begins))
+      Constants = findDeclaredConstants(*List);
     for (const unsigned Entry : seq(Types.size())) {
       Value *Flags = Types.entries().getElementAsConstant(Entry);
       if (CopiesBack(Entry)) {
         Value *Begin = B.CreateLoad(
             B.getPtrTy(), B.CreateConstGEP1_32(B.getPtrTy(), Begins, Entry));
         Flags = B.CreateSelect(
-            isReadOnly(B, M, Begin),
+            Constants.contains(Entry) ? B.getTrue() : isReadOnly(B, M, Begin),
             B.CreateXor(Flags, static_cast<uint64_t>(MapFlags::OMP_MAP_FROM)),
             Flags);
       }
