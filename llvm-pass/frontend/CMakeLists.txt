@@ -1,6 +1,7 @@
 # Apart from XteamPass, which also loads into programs that lack clang's symbols.
 add_library(XteamChecks MODULE
   Captures.cpp
+  DataInLambdas.cpp
   Directives.cpp
   IndirectFunctions.cpp
   Locals.cpp

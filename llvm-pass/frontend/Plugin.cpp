@@ -2,6 +2,7 @@
 // what it can in the syntax tree, and refuses the rest.
 
 #include "Captures.h"
+#include "DataInLambdas.h"
 #include "Directives.h"
 #include "ExplicitSchedules.h"
 #include "LambdaNames.h"
@@ -16,6 +17,7 @@
 #include "TargetTasks.h"
 #include "TeamsReductions.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtOpenMP.h"
@@ -66,7 +68,12 @@ private:
       return true;
     const llvm::SaveAndRestore Restore(
         Function, isa<FunctionDecl>(D) ? cast<FunctionDecl>(D) : Function);
-    return DynamicRecursiveASTVisitor::TraverseDecl(D);
+    const bool Continues = DynamicRecursiveASTVisitor::TraverseDecl(D);
+    // Only the instances of a generic lambda come as declarations.
+    if (auto *Method = dyn_cast<CXXMethodDecl>(D);
+        Method && isLambdaCallOperator(Method))
+      mendLambda(*Method);
+    return Continues;
   }
 
   bool TraverseStmt(Stmt *S) override {
@@ -87,7 +94,15 @@ private:
                "clang 22 cannot offload from a generic lambda; give its "
                "parameters types, or move the target region to a function "
                "template"}});
-    return DynamicRecursiveASTVisitor::TraverseStmt(S);
+    const bool Continues = DynamicRecursiveASTVisitor::TraverseStmt(S);
+    if (Lambda && !GenericLambda)
+      mendLambda(*Lambda->getCallOperator());
+    return Continues;
+  }
+
+  void mendLambda(CXXMethodDecl &CallOperator) const {
+    if (ForGpu && !Actions->getLangOpts().OpenMPIsTargetDevice)
+      keepCapturesInDataRegions(CallOperator);
   }
 
   bool VisitCapturedStmt(CapturedStmt *Region) override {
