@@ -25,6 +25,7 @@ add_library(XteamPass MODULE
   repair/Captures.cpp
   repair/FlangConstructs.cpp
   repair/Globalise.cpp
+  repair/HiddenFunctions.cpp
   repair/HostFallbacks.cpp
   repair/IndirectEntries.cpp
   repair/Lastprivate.cpp
@@ -32,7 +33,6 @@ add_library(XteamPass MODULE
   repair/LockedRegions.cpp
   repair/MemoryEffects.cpp
   repair/PartialMaps.cpp
-  repair/Recursion.cpp
   repair/ReductionHelpers.cpp
   repair/Repair.cpp
   repair/SectionBases.cpp

@@ -147,7 +147,7 @@ static void registerFloatBits(PassBuilder &Builder) {
 /// Comes after xteam-reduce, which reads what this replaces.
 static void registerRepair(PassBuilder &Builder) {
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
-    xteam::repair::hideRecursionFromOpenMPOpt(*Callbacks);
+    xteam::repair::hideFromOpenMPOpt(*Callbacks);
   Builder.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &Passes,
          ArrayRef<PassBuilder::PipelineElement>) {

@@ -10,6 +10,9 @@
 #include "reduce/support/TeamCode.h"
 #include "reduce/support/Updates.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/StackLifetime.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 
@@ -50,11 +53,30 @@ void unrollLoopsWithinBodies(Function &F) {
   });
 }
 
+/// Variables whose lifetimes do not overlap share their place.
+uint64_t stackBytes(const Function &F) {
+  SmallVector<const AllocaInst *> Slots;
+  for (const Instruction &I : F.getEntryBlock())
+    if (const auto *Slot = dyn_cast<AllocaInst>(&I);
+        Slot && Slot->isStaticAlloca())
+      Slots.push_back(Slot);
+  StackLifetime Lifetimes(F, Slots, StackLifetime::LivenessType::May);
+  Lifetimes.run();
+  uint64_t Most = 0;
+  for (const Instruction &I : instructions(F)) {
+    if (!Lifetimes.isReachable(&I) ||
+        !(isa<LifetimeIntrinsic>(I) || &I == F.getEntryBlock().getTerminator()))
+      continue;
+    uint64_t Bytes = 0;
+    for (const AllocaInst *Slot : Slots)
+      Bytes += Lifetimes.isAliveAfter(Slot, &I) ? bytesOf(*Slot) : 0;
+    Most = std::max(Most, Bytes);
+  }
+  return Most;
+}
+
 Error checkStack(const Kernel &K) {
-  uint64_t Bytes = 0;
-  for (const Instruction &I : K.F.getEntryBlock())
-    if (const auto *Slot = dyn_cast<AllocaInst>(&I))
-      Bytes += Slot->isStaticAlloca() ? bytesOf(*Slot) : 0;
+  const uint64_t Bytes = stackBytes(K.F);
   if (Bytes > MaxRepeatedStackBytes &&
       !(readField(K.Environment, ModeField) & SpmdModeBit))
     return refuse("each thread would need its own " + Twine(Bytes) +

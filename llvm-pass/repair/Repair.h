@@ -60,7 +60,7 @@ bool preventWrongConversions(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 
 void refuseFlangOrdered(llvm::Module &M);
-void hideRecursionFromOpenMPOpt(llvm::PassInstrumentationCallbacks &Callbacks);
+void hideFromOpenMPOpt(llvm::PassInstrumentationCallbacks &Callbacks);
 
 /// Whether libomptarget reads from `G` the device address of a function that
 /// was declared `indirect`.

@@ -1,10 +1,16 @@
-// OpenMPOpt confuses the activations of a recursive function: it takes a value
-// that an inner one returns or stores for the outer one's value of the same
-// name, and gives them all one variable in shared memory. So it is kept away
-// from such functions. LLVM's other passes still optimise them.
+// Keeps OpenMPOpt away from two kinds of function. LLVM's other passes still
+// optimise them.
+//
+// It confuses the activations of a recursive function: it takes a value that an
+// inner one returns or stores for the outer one's value of the same name, and
+// gives them all one variable in shared memory.
+//
+// In a fused kernel that has no OpenMP left it finds nothing to do, and takes
+// time that grows faster than the kernel.
 
 #include "repair/Repair.h"
 
+#include "PlanAttribute.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/LazyCallGraph.h"
@@ -25,15 +31,25 @@ static Module *deviceModuleOf(StringRef Pass, const Any &Unit) {
   return omp::isOpenMPDevice(*M) ? M : nullptr;
 }
 
+static bool isFusedWithoutOpenMP(const Function &F) {
+  const auto Plan = xteam::attachedPlan(F);
+  return Plan && Plan->Shape != xteam::abi::LoopShape::Plain &&
+         none_of(xteam::findReached(F), [](const Function *Reached) {
+           return Reached->getName().starts_with("__kmpc_") ||
+                  Reached->getName().starts_with("omp_");
+         });
+}
+
 static void hide(Module &M) {
   CallGraph Calls(M);
   for (auto Cycle = scc_begin(&Calls); !Cycle.isAtEnd(); ++Cycle)
-    if (Cycle.hasCycle())
-      for (CallGraphNode *Node : *Cycle)
-        if (Function *F = Node->getFunction(); F && !F->hasOptNone()) {
-          F->addFnAttr(Attribute::OptimizeNone);
-          F->addFnAttr(Hidden);
-        }
+    for (CallGraphNode *Node : *Cycle)
+      if (Function *F = Node->getFunction();
+          F && !F->hasOptNone() &&
+          (Cycle.hasCycle() || isFusedWithoutOpenMP(*F))) {
+        F->addFnAttr(Attribute::OptimizeNone);
+        F->addFnAttr(Hidden);
+      }
 }
 
 static void reveal(Module &M) {
@@ -44,18 +60,18 @@ static void reveal(Module &M) {
     }
 }
 
-static bool isRecursiveDeviceCode(const LazyCallGraph::SCC &Component) {
+static bool isHidden(const LazyCallGraph::SCC &Component) {
   Function &F = Component.begin()->getFunction();
   return omp::isOpenMPDevice(*F.getParent()) &&
-         (Component.size() > 1 || any_of(F.users(), [&](const User *U) {
+         (Component.size() > 1 || isFusedWithoutOpenMP(F) ||
+          any_of(F.users(), [&](const User *U) {
             const auto *Call = dyn_cast<CallBase>(U);
             return Call && Call->getFunction() == &F;
           }));
 }
 
 // The pipelines have no extension points around each run of OpenMPOpt.
-void xteam::repair::hideRecursionFromOpenMPOpt(
-    PassInstrumentationCallbacks &Callbacks) {
+void xteam::repair::hideFromOpenMPOpt(PassInstrumentationCallbacks &Callbacks) {
   Callbacks.registerBeforeNonSkippedPassCallback(
       [](StringRef Pass, const Any &Unit) {
         if (Module *M = deviceModuleOf(Pass, Unit))
@@ -67,9 +83,9 @@ void xteam::repair::hideRecursionFromOpenMPOpt(
           reveal(*M);
       },
       /*ToFront=*/true);
-  Callbacks.registerShouldRunOptionalPassCallback([](StringRef Pass,
-                                                     const Any &Unit) {
-    return Pass != OpenMPOptCGSCCPass::name() ||
-           !isRecursiveDeviceCode(*any_cast<const LazyCallGraph::SCC *>(Unit));
-  });
+  Callbacks.registerShouldRunOptionalPassCallback(
+      [](StringRef Pass, const Any &Unit) {
+        return Pass != OpenMPOptCGSCCPass::name() ||
+               !isHidden(*any_cast<const LazyCallGraph::SCC *>(Unit));
+      });
 }
