@@ -39,6 +39,7 @@ add_library(XteamPass MODULE
   repair/SerialTeams.cpp
   repair/SimdHints.cpp
   repair/SpmdConversion.cpp
+  repair/StackPointers.cpp
   repair/StrayTemporaries.cpp
   repair/TargetVariables.cpp
   repair/TaskBodies.cpp

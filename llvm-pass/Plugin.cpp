@@ -146,8 +146,10 @@ static void registerFloatBits(PassBuilder &Builder) {
 
 /// Comes after xteam-reduce, which reads what this replaces.
 static void registerRepair(PassBuilder &Builder) {
-  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
+  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks()) {
     xteam::repair::hideFromOpenMPOpt(*Callbacks);
+    xteam::repair::doubtStackPointers(*Callbacks);
+  }
   Builder.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &Passes,
          ArrayRef<PassBuilder::PipelineElement>) {

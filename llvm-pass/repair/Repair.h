@@ -60,6 +60,7 @@ bool preventWrongConversions(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 
 void refuseFlangOrdered(llvm::Module &M);
+void doubtStackPointers(llvm::PassInstrumentationCallbacks &Callbacks);
 void hideFromOpenMPOpt(llvm::PassInstrumentationCallbacks &Callbacks);
 
 /// Whether libomptarget reads from `G` the device address of a function that
