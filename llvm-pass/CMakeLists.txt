@@ -14,6 +14,7 @@ add_library(XteamPass MODULE
   StockObjects.cpp
   flang/Passes.cpp
   flang/Reductions.cpp
+  flang/RepeatedReductions.cpp
   flang/Schedules.cpp
   link/IndirectCalls.cpp
   link/Link.cpp

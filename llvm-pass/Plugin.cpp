@@ -65,6 +65,7 @@ static void registerFlangPasses(PassBuilder &Builder) {
         Passes.addPass(MendDebugLocationsPass());
         Passes.addPass(MendReductionsPass());
         Passes.addPass(RestoreSchedulesPass());
+        Passes.addPass(MendRepeatedReductionsPass());
       });
   // After the intrinsics have been simplified, and before they are vectorised.
   Builder.registerOptimizerEarlyEPCallback(

@@ -48,6 +48,13 @@ struct ReportRuntimeCallsPass : llvm::PassInfoMixin<ReportRuntimeCallsPass> {
   static bool isRequired() { return true; }
 };
 
+/// Makes a teams reduction right that flang has put inside a loop.
+struct MendRepeatedReductionsPass
+    : llvm::PassInfoMixin<MendRepeatedReductionsPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
 } // namespace xteam::flang
 
 #endif

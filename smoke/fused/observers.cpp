@@ -1,6 +1,6 @@
 // Programs that can see more than their results: addresses, the signs of zeros
 // and of indices, partial sums, and each other's progress.
-// FUSED: 10
+// FUSED: 12
 #include "../serial.hpp"
 #include <math.h>
 
@@ -96,6 +96,18 @@ static void item_read_after_a_row() {
                  });
 }
 
+static void bytes_from_alloca() {
+  int kept = 0;
+#pragma omp target teams distribute parallel for reduction(+ : kept)
+  for (int i = 0; i < 100; ++i) {
+    char *bytes[3];
+    for (int k = 0; k < 3; ++k)
+      *(bytes[k] = static_cast<char *>(__builtin_alloca(1))) = char(k);
+    kept += *bytes[0] == 0;
+  }
+  CHECK_EQUAL(kept, 100);
+}
+
 static void take(int &lock) {
   int was = 1;
   while (was) {
@@ -105,6 +117,12 @@ static void take(int &lock) {
       lock = 1;
     }
   }
+}
+static void take_or_give_up(int &lock) {
+  for (int tries = 0; tries < 1000000; ++tries)
+    if (!__atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE))
+      return;
+  __builtin_trap();
 }
 [[gnu::noinline]] static void take_apart(int &lock) { take(lock); }
 
@@ -143,6 +161,8 @@ int main(int count, char **) {
   item_read_after_a_row();
   lock_between_teams<take>();
   lock_between_teams<take_apart>();
+  lock_between_teams<take_or_give_up>();
+  bytes_from_alloca();
   rows_in_a_queue();
   return finish();
 }

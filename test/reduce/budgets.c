@@ -22,12 +22,21 @@ CALLS_TEN(branch, twig)
 CALLS_TEN(bough, branch)
 CALLS_TEN(tree, bough)
 
+/// Its name holds a part of those that flang gives its regions.
+static double decomp_part(int depth);
+static double decomp_parts(int depth) {
+  return decomp_part(depth - 1) + decomp_part(depth - 2);
+}
+static double decomp_part(int depth) {
+  return depth < 2 ? 1 : decomp_parts(depth - 1) + decomp_parts(depth - 2);
+}
+
 double bins[100], sum;
 
 void kernels(const double *x, const int *k, int n) {
 #pragma omp target teams distribute parallel for reduction(+ : sum)
   for (int i = 0; i < n; ++i)
-    sum += tree(x[i]);
+    sum += tree(x[i]) + decomp_part(k[i]);
 
 #pragma omp target teams distribute parallel for reduction(+ : sum)
   for (int i = 0; i < n; ++i) {

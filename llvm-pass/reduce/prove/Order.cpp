@@ -163,6 +163,11 @@ void settleSchedules(Kernel &K) {
   simplify(K.F);
 }
 
+bool runsSeveralLoops(const Kernel &K) {
+  return K.RepeatsLoop ||
+         count_if(findLoops(K.F), std::mem_fn(&WorkLoop::isOuter)) > 1;
+}
+
 Reliance relianceOf(const Kernel &K, const WorkLoop &Work) {
   const Schedule Chunks = Work.schedule();
   if (!Chunks)
@@ -172,9 +177,7 @@ Reliance relianceOf(const Kernel &K, const WorkLoop &Work) {
   if (Work.isOuter() && !Chunks.OfTeams && isEven(Chunks.OfThreads))
     return K.HasPrivateState ? Reliance::InFixedLaunch : Reliance::InOneTeam;
   // In any launch, the same iteration of two loops goes to the same team.
-  const bool PairsLoops =
-      Chunks.OfTeams &&
-      count_if(findLoops(K.F), std::mem_fn(&WorkLoop::isOuter)) > 1;
+  const bool PairsLoops = Chunks.OfTeams && runsSeveralLoops(K);
   return K.HasPrivateState || K.Waits || !K.Observer.empty() || PairsLoops ||
                  mayExceedOne(Chunks.OfTeams) || mayExceedOne(Chunks.OfThreads)
              ? Reliance::Always

@@ -17,6 +17,10 @@ bool areOnlyUpdated(const Kernel &K, llvm::ArrayRef<llvm::Value *> Variables);
 /// Removes the schedules of a kernel that cannot tell whether it gets them.
 void settleSchedules(Kernel &K);
 
+/// Whether a `distribute` loop may follow another or itself, and so read what
+/// the same iteration wrote before.
+bool runsSeveralLoops(const Kernel &K);
+
 /// For a kernel whose schedules are settled.
 Reliance relianceOf(const Kernel &K, const WorkLoop &Work);
 

@@ -3,8 +3,6 @@
 #include "reduce/support/Calls.h"
 #include "reduce/support/LoopFacts.h"
 #include "reduce/support/Markers.h"
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -45,8 +43,9 @@ static bool retriesExchange(const Loop &L) {
                m_ExtractValue<0>(m_Specific(Exchange)));
 }
 
-/// Whether `L` ends whatever other threads do.
-static bool isBounded(const Loop &L, ScalarEvolution &SE) {
+/// Whether `L` runs its course whatever other threads do. A limit on the tries
+/// is not enough: the program may count on one of them to succeed.
+static bool ignoresOthers(const Loop &L, ScalarEvolution &SE) {
   SmallVector<BasicBlock *> Exiting;
   L.getExitingBlocks(Exiting);
   const bool HandsOutWork = any_of(Exiting, [](const BasicBlock *Block) {
@@ -57,26 +56,22 @@ static bool isBounded(const Loop &L, ScalarEvolution &SE) {
     return Condition && isMarker(*Condition);
   });
   return HandsOutWork || retriesExchange(L) ||
-         !isa<SCEVCouldNotCompute>(SE.getSymbolicMaxBackedgeTakenCount(&L));
+         !isa<SCEVCouldNotCompute>(SE.getBackedgeTakenCount(&L));
 }
 
 SmallVector<const Instruction *> findWaits(Function &F) {
   LoopFacts Facts(F);
-  ReversePostOrderTraversal<const Function *> Blocks(&F);
-  // A `goto` can make a cycle that is no loop to LLVM.
-  const bool HasOtherCycles =
-      containsIrreducibleCFG<const BasicBlock *>(Blocks, Facts.LI);
-  auto MayRepeatForever = [&](const BasicBlock *Block) {
+  const bool HasOtherCycles = hasIrregularCycle(F, Facts.LI);
+  auto MayRepeatOnNews = [&](const BasicBlock *Block) {
     const Loop *L = Facts.LI.getLoopFor(Block);
-    while (L && isBounded(*L, Facts.SE))
+    while (L && ignoresOthers(*L, Facts.SE))
       L = L->getParentLoop();
     return L || HasOtherCycles;
   };
   SmallVector<const Instruction *> Waits;
-  for (const BasicBlock *Block : Blocks)
-    for (const Instruction &I : *Block)
-      if (listens(I) ? MayRepeatForever(Block) : callsListener(I))
-        Waits.push_back(&I);
+  for (const Instruction &I : instructions(F))
+    if (listens(I) ? MayRepeatOnNews(I.getParent()) : callsListener(I))
+      Waits.push_back(&I);
   return Waits;
 }
 

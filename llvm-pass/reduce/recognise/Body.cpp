@@ -5,6 +5,7 @@
 
 #include "reduce/prove/Waits.h"
 #include "reduce/support/Calls.h"
+#include "reduce/support/LoopFacts.h"
 #include "reduce/support/Memory.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Demangle/Demangle.h"
@@ -88,6 +89,19 @@ static Kernel::Extra extraEffectOf(const Instruction &I, CallKind Kind,
              : Kernel::Extra::WritesBeforeResults;
 }
 
+static bool mayRunAgain(const WorkLoop &Work, const LoopInfo &LI) {
+  const Value *Chunk = Work.schedule().OfTeams;
+  // The loop over a team's chunks is a part of the construct.
+  const unsigned OwnLoops =
+      Work.level() == Level::Grid && Chunk && !isEven(Chunk);
+  return Work.isOuter() &&
+         (LI.getLoopDepth(Work.Begin->getParent()) > OwnLoops ||
+          (hasIrregularCycle(*Work.Begin->getFunction(), LI) &&
+           any_of(successors(Work.Begin->getParent()), [&](BasicBlock *Next) {
+             return isPotentiallyReachable(Next, Work.Begin->getParent());
+           })));
+}
+
 Error checkBody(Kernel &K, const Directives &Found) {
   const DominatorTree DT(K.F);
   const LoopInfo LI(DT);
@@ -119,6 +133,8 @@ Error checkBody(Kernel &K, const Directives &Found) {
       any_of(Found.Regions, [](const Region &R) { return R.ThreadLimit; }))
     return refuse("an inner parallel region has a 'num_threads' or 'if' "
                   "clause; remove it");
+  K.RepeatsLoop =
+      any_of(Loops, [&](const WorkLoop &L) { return mayRunAgain(L, LI); });
   for (const Instruction *Wait : findWaits(K.F)) {
     // The threads that repeat it would not all see the same value.
     if (K.Replicates && Found.isSequential(Wait, DT))

@@ -45,14 +45,15 @@ static AllocaInst *moveToStack(CallInst &Variable, uint64_t Bytes) {
 static bool publishesAddress(Function &F, ArrayRef<WeakVH> Variables) {
   const MemoryReach Memory(F);
   return any_of(instructions(F), [&](Instruction &I) {
-    if (!isa<StoreInst>(I) || Memory.writtenBy(I) != Reach::Shared)
-      return false;
-    Value *Stored = I.getOperand(0);
-    if (auto *Number = dyn_cast<PtrToIntInst>(Stored))
-      Stored = Number->getPointerOperand();
-    Value *Object =
-        Stored->getType()->isPointerTy() ? objectOf(Stored) : nullptr;
-    return Object && is_contained(Variables, Object);
+    return isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) &&
+           Memory.writtenBy(I) == Reach::Shared &&
+           any_of(I.operands(), [&](Value *Stored) {
+             if (auto *Number = dyn_cast<PtrToIntInst>(Stored))
+               Stored = Number->getPointerOperand();
+             Value *Object =
+                 Stored->getType()->isPointerTy() ? objectOf(Stored) : nullptr;
+             return Object && is_contained(Variables, Object);
+           });
   });
 }
 

@@ -281,13 +281,15 @@ void mailResults(Kernel &K, ArrayRef<CarriedCopy> Copies,
 }
 
 SmallVector<std::pair<Argument *, abi::ArgumentUse>>
-findResults(Kernel &K, Instruction &GridStep) {
+findResults(Kernel &K, ArrayRef<CallInst *> GridSteps) {
   const DominatorTree DT(K.F);
   const LoopInfo LI(DT);
   const SmallVector<WorkLoop> Loops = findLoops(K.F);
-  auto IsLate = [&](const Access &A) {
-    return isPotentiallyReachable(&GridStep, A.User, nullptr, &DT, &LI);
-  };
+  // The launch chooses one of the steps.
+  Instruction *Choice = GridSteps.front();
+  for (CallInst *Step : GridSteps)
+    Choice = DT.findNearestCommonDominator(Choice, Step);
+  auto IsLate = [&](const Access &A) { return DT.dominates(Choice, A.User); };
   // One thread in a loop would wait for the bus once per element.
   auto IsSlowOverBus = [&](const Access &A) {
     return LI.getLoopFor(A.User->getParent()) &&
@@ -323,7 +325,7 @@ void carryResults(Kernel &K) {
     return;
   SmallVector<CarriedCopy> Copies;
   SmallVector<Instruction *> Stores;
-  for (auto [Pointer, Use] : findResults(K, *Steps.front())) {
+  for (auto [Pointer, Use] : findResults(K, Steps)) {
     const Target T{Pointer, *accessesOf(Pointer)};
     if (const auto Copy = addToPlan(K, T, Use)) {
       readResultFromCopy(T, Copies.emplace_back(*Copy));

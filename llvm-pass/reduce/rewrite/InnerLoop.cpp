@@ -279,7 +279,7 @@ private:
 
 void shareInnerLoop(Kernel &K) {
   if (K.Plan.Shape != abi::LoopShape::Grid || K.Replicates || K.Waits ||
-      !K.Observer.empty() || !findChunkRepeats(K.F).empty())
+      K.RepeatsLoop || !K.Observer.empty() || !findChunkRepeats(K.F).empty())
     return;
   hoistInvariants(K.F);
   const SmallVector<WorkLoop> Loops = findLoops(K.F);

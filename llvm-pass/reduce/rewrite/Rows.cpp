@@ -107,7 +107,9 @@ Value *emitKeepsGroups(const Kernel &K, IRBuilderBase &B,
     if (Work.isOuter() ? !K.ReducesPerThread : bool(Work.schedule()))
       Keeps = B.CreateOr(Keeps, emitIsLaunchFixed(K, B, Work));
   }
-  return K.Waits ? B.getTrue() : Keeps;
+  // A group holds its team's variables, so its width must stay from one run of
+  // the loop to the next.
+  return K.Waits || K.RepeatsLoop ? B.getTrue() : Keeps;
 }
 
 } // namespace

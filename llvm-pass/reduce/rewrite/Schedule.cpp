@@ -77,10 +77,7 @@ bool mayHaveTiles(const Kernel &K, const WorkLoop &Work) {
 
 /// Whether a thread may take several consecutive iterations in place of one.
 bool mayWiden(const Kernel &K, const WorkLoop &Work) {
-  // A later loop may read what the same iteration of an earlier one wrote.
-  const bool KeepsThreads =
-      K.Writes && count_if(findLoops(K.F), std::mem_fn(&WorkLoop::isOuter)) > 1;
-  return Work.isOuter() && !KeepsThreads &&
+  return Work.isOuter() && !(K.Writes && runsSeveralLoops(K)) &&
          relianceOf(K, Work) != Reliance::Always;
 }
 

@@ -24,9 +24,6 @@ constexpr uint64_t MaxRepeatedSize = 1000;
 constexpr uint64_t RepeatBudget = 20000;
 /// Without optimisation, the variables of inlined calls never share a place.
 constexpr uint64_t UnoptimisedStackBudget = 4 << 10;
-/// Outlined functions have no budget, but may be part of a recursion.
-constexpr unsigned MaxDepth = 24;
-
 /// A kernel is inlined into several times, and each would start a new budget.
 constexpr StringLiteral DeclinedAttribute = "xteam-not-inlined";
 
@@ -56,7 +53,7 @@ uint64_t bytesOfLargeVariables(const Function &F) {
 bool isOutlined(const Function &F) {
   return F.hasLocalLinkage() &&
          any_of(ArrayRef<StringRef>{"omp_offloading_", "omp_outlined",
-                                    "omp_par", "omp_initializer",
+                                    "..omp_par", "omp_initializer",
                                     "omp_combiner", "reduction_func"},
                 [&](StringRef Part) { return F.getName().contains(Part); });
 }
@@ -77,7 +74,7 @@ class Budget {
 public:
   /// Whether one more copy of `Callee` is affordable. If so, it is paid for.
   bool admit(const Function &Callee) {
-    if (isOutlined(Callee))
+    if (isOutlined(Callee) && Copied.insert(&Callee).second)
       return true;
     const uint64_t Size = sizeOf(Callee);
     const uint64_t Repeated = Copied.contains(&Callee) ? Size : 0;
@@ -118,10 +115,14 @@ private:
 /// Flang leaves some where they are used, and there they never become
 /// registers.
 void moveAllocasToEntry(Function &F) {
+  // Each call of `alloca(1)` gives another byte.
+  auto IsFromAllocaCall = [](const AllocaInst &Slot) {
+    return Slot.getAllocatedType()->isIntegerTy(8) && Slot.getAlign() > 1;
+  };
   for (BasicBlock &Block : drop_begin(F))
     for (Instruction &I : make_early_inc_range(Block))
       if (auto *Slot = dyn_cast<AllocaInst>(&I);
-          Slot && !Slot->isArrayAllocation())
+          Slot && !Slot->isArrayAllocation() && !IsFromAllocaCall(*Slot))
         Slot->moveBefore(F.getEntryBlock().begin());
 }
 
@@ -139,28 +140,27 @@ void markAsPure(CallBase &Math) {
 } // namespace
 
 void inlineCallees(Function &F) {
-  SmallVector<std::pair<CallBase *, unsigned>> Pending;
+  SmallVector<CallBase *> Pending;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I))
-      Pending.emplace_back(Call, 0);
+      Pending.push_back(Call);
   moveAllocasToEntry(F);
   Budget Allowance;
   for (size_t Index = 0; Index < Pending.size(); ++Index) {
-    auto [Call, Depth] = Pending[Index];
+    CallBase *Call = Pending[Index];
     if (isMathCall(*Call))
       markAsPure(*Call);
     if (!canInline(*Call))
       continue;
     Function &Callee = *Call->getCalledFunction();
-    if (Depth == MaxDepth || !Allowance.admit(Callee)) {
+    if (!Allowance.admit(Callee)) {
       Call->addFnAttr(Attribute::get(F.getContext(), DeclinedAttribute));
       continue;
     }
     moveAllocasToEntry(Callee);
     InlineFunctionInfo Info;
     if (InlineFunction(*Call, Info).isSuccess())
-      for (CallBase *Inner : Info.InlinedCallSites)
-        Pending.emplace_back(Inner, Depth + 1);
+      append_range(Pending, Info.InlinedCallSites);
   }
 }
 

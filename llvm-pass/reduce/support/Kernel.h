@@ -41,6 +41,8 @@ public:
   bool NeedsRuntimeState = false;
   /// The loops write memory that other threads can see.
   bool Writes = false;
+  /// A `distribute` loop may run more than once, in a loop of its team.
+  bool RepeatsLoop = false;
   /// A thread may spin until another has done something.
   bool Waits = false;
   /// An iteration may leave something in its thread's own variables that later

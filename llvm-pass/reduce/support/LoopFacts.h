@@ -3,7 +3,9 @@
 #ifndef XTEAM_REDUCE_SUPPORT_LOOPFACTS_H
 #define XTEAM_REDUCE_SUPPORT_LOOPFACTS_H
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -24,6 +26,13 @@ struct LoopFacts {
   llvm::LoopInfo LI;
   llvm::ScalarEvolution SE;
 };
+
+/// A `goto` can make a cycle that is no loop to LLVM.
+inline bool hasIrregularCycle(const llvm::Function &F,
+                              const llvm::LoopInfo &LI) {
+  llvm::ReversePostOrderTraversal<const llvm::Function *> Blocks(&F);
+  return llvm::containsIrreducibleCFG<const llvm::BasicBlock *>(Blocks, LI);
+}
 
 } // namespace xteam
 
