@@ -23,6 +23,8 @@ add_library(XteamPass MODULE
   link/RegisterLimits.cpp
   link/Rounds.cpp
   link/Stack.cpp
+  repair/AroundOpenMPOpt.cpp
+  repair/CapturedWords.cpp
   repair/Captures.cpp
   repair/FlangConstructs.cpp
   repair/Globalise.cpp
@@ -40,7 +42,6 @@ add_library(XteamPass MODULE
   repair/SerialTeams.cpp
   repair/SimdHints.cpp
   repair/SpmdConversion.cpp
-  repair/StackPointers.cpp
   repair/StrayTemporaries.cpp
   repair/TargetVariables.cpp
   repair/TaskBodies.cpp

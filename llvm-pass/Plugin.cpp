@@ -149,7 +149,7 @@ static void registerFloatBits(PassBuilder &Builder) {
 static void registerRepair(PassBuilder &Builder) {
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks()) {
     xteam::repair::hideFromOpenMPOpt(*Callbacks);
-    xteam::repair::doubtStackPointers(*Callbacks);
+    xteam::repair::doubtOpenMPOpt(*Callbacks);
   }
   Builder.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &Passes,

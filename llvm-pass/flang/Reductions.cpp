@@ -82,7 +82,8 @@ static bool isAloneInTeams(Function &Distribute) {
   CallInst *Fork = Entry ? onlyUse(*Entry->getFunction()) : nullptr;
   if (!Fork || !repair::findEnvironment(Distribute) ||
       callsTo(Distribute, "__kmpc_distribute_for_static_loop").empty() ||
-      !callsTo(*Entry->getFunction(), "__kmpc_nvptx_teams_reduce").empty())
+      !callsTo(*Entry->getFunction(), "__kmpc_nvptx_teams_reduce").empty() ||
+      !callsTo(*Entry->getFunction(), "omp_get_team_num").empty())
     return false;
   for (Instruction &I : instructions(Fork->getFunction()))
     if (isa<CallBase>(I) && !isa<IntrinsicInst>(I) && &I != Fork &&

@@ -84,11 +84,12 @@ static bool isOpenMPForGpu(const Module &M) {
 }
 
 PreservedAnalyses EarlyRepairPass::run(Module &M, ModuleAnalysisManager &) {
-  if (!isOpenMPForGpu(M))
-    return PreservedAnalyses::all();
-  bool Changed = repair::partSectionBases(M);
-  Changed |= repair::globaliseTemporaries(M);
-  Changed |= repair::doubtPartialMaps(M);
+  bool Changed = repair::untypeCapturedWords(M);
+  if (isOpenMPForGpu(M)) {
+    Changed |= repair::partSectionBases(M);
+    Changed |= repair::globaliseTemporaries(M);
+    Changed |= repair::doubtPartialMaps(M);
+  }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

@@ -38,6 +38,7 @@ struct CompleteGuardsPass : llvm::PassInfoMixin<CompleteGuardsPass> {
 namespace repair {
 
 // Each says whether it changed the module.
+bool untypeCapturedWords(llvm::Module &M);
 bool doubtPartialMaps(llvm::Module &M);
 bool partSectionBases(llvm::Module &M);
 bool replaceReductionHelpers(llvm::Module &M);
@@ -60,7 +61,7 @@ bool preventWrongConversions(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 
 void refuseFlangOrdered(llvm::Module &M);
-void doubtStackPointers(llvm::PassInstrumentationCallbacks &Callbacks);
+void doubtOpenMPOpt(llvm::PassInstrumentationCallbacks &Callbacks);
 void hideFromOpenMPOpt(llvm::PassInstrumentationCallbacks &Callbacks);
 
 /// Whether libomptarget reads from `G` the device address of a function that
