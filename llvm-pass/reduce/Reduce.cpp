@@ -65,7 +65,7 @@ uint64_t stackBytes(const Function &F) {
   uint64_t Most = 0;
   for (const Instruction &I : instructions(F)) {
     if (!Lifetimes.isReachable(&I) ||
-        !(isa<LifetimeIntrinsic>(I) || &I == F.getEntryBlock().getTerminator()))
+        (!isa<LifetimeIntrinsic>(I) && &I != F.getEntryBlock().getTerminator()))
       continue;
     uint64_t Bytes = 0;
     for (const AllocaInst *Slot : Slots)
