@@ -123,16 +123,11 @@ void chooseClauses(Random &R, const LoopNest &Nest, size_t Outer,
 
 /// The refusals of docs/fast-path.md that depend on the clauses.
 bool mayBeRefused(const Construct &Made) {
-  const Clauses &C = Made.With;
-  const bool HasRegion = Made.Form == Shape::Grid || Made.Form == Shape::Rows;
+  const bool LimitsThreads = mentions(Made.With.Parallel, "num_threads") ||
+                             mentions(Made.With.Parallel, "if(");
   if (mentions(Made.Observed, "omp_get_"))
-    return Made.Form != Shape::Grid || !C.Distribute.empty() ||
-           !C.Parallel.empty();
-  return (Made.Form == Shape::Rows && (mentions(C.Parallel, "num_threads") ||
-                                       mentions(C.Parallel, "if("))) ||
-         (HasRegion &&
-          (mentions(C.Parallel, "dynamic") || mentions(C.Parallel, "guided") ||
-           mentions(C.Parallel, "runtime")));
+    return Made.Form != Shape::Grid || LimitsThreads;
+  return Made.Form == Shape::Rows && LimitsThreads;
 }
 
 } // namespace

@@ -113,9 +113,11 @@ static Printed printKernel(Random &R, unsigned long Number) {
   const bool HasLargeFrame = mentions(Body, "detour<6000>");
   if (HasLargeFrame)
     Around.MaxIterations = std::min(Around.MaxIterations, 500L);
-  // Items may be on the stack three times, and a team's variables have a limit.
+  // Items are on the stack three times for each reduction, of which rows have
+  // two, and a team's variables have a limit.
   const bool MayFillStack =
-      Around.Form != Shape::Grid && (HasLargeFrame || Bytes > 10000);
+      Around.Form != Shape::Grid &&
+      (HasLargeFrame || Bytes > (Around.Form == Shape::Rows ? 5000 : 10000));
   Around.MustFuse &= !MayFillStack && !mayWriteToTeam(Around, Body);
   const bool Distributes = Around.Form != Shape::Team;
   std::string Region =
