@@ -40,18 +40,45 @@ static bool defeatsGuards(Instruction &I) {
   return Address.WrittenIndirectly && !Address.EntersRegion;
 }
 
-static bool mainThreadDefeatsGuards(Function &Kernel) {
-  SmallSetVector<Function *, 8> Reached;
-  Reached.insert(&Kernel);
+using Functions = SmallSetVector<Function *, 8>;
+
+/// Adds what `Reached` calls, outside parallel regions.
+static void addCallees(Functions &Reached) {
+  // NOLINTNEXTLINE(modernize-loop-convert): the loop adds to the set.
   for (size_t Next = 0; Next < Reached.size(); ++Next)
-    for (Instruction &I : instructions(Reached[Next])) {
-      if (defeatsGuards(I))
-        return true;
+    for (Instruction &I : instructions(Reached[Next]))
       if (const StringRef Name = calleeName(I);
           !Name.empty() && !Name.starts_with("__kmpc_"))
         Reached.insert(cast<CallBase>(I).getCalledFunction());
-    }
-  return false;
+}
+
+static bool mayGetGuard(Instruction &I) {
+  if (auto *Store = dyn_cast<StoreInst>(&I))
+    return !isa<AllocaInst>(getUnderlyingObject(Store->getPointerOperand()));
+  return !isa<CallBase>(I) && I.mayWriteToMemory();
+}
+
+static bool mainThreadDefeatsGuards(Function &Kernel) {
+  Functions Reached;
+  Reached.insert(&Kernel);
+  addCallees(Reached);
+
+  // A guard in a function holds for all its callers, even for the main thread
+  // of a kernel that stays generic, whose workers the barrier would wake.
+  Functions CalledByOthers;
+  for (Function *F : drop_begin(Reached))
+    if (any_of(F->users(), [&](User *U) {
+          auto *Call = dyn_cast<Instruction>(U);
+          return Call && !Reached.contains(Call->getFunction());
+        }))
+      CalledByOthers.insert(F);
+  addCallees(CalledByOthers);
+
+  return any_of(Reached, [&](Function *F) {
+    return any_of(instructions(F), [&](Instruction &I) {
+      return defeatsGuards(I) || (CalledByOthers.contains(F) && mayGetGuard(I));
+    });
+  });
 }
 
 bool repair::preventWrongConversions(Module &M) {

@@ -54,10 +54,36 @@ static void store_anywhere(int three) {
   CHECK(mapped == 3 && sum == 300);
 }
 
+__attribute__((noinline)) static void add(int *to, int value) { *to += value; }
+
+/// The main threads of two kernels call one function, and only one of the
+/// kernels could become SPMD.
+static void share_a_function(int one) {
+  int counts[4] = {0}, sum = 0;
+#pragma omp target teams distribute reduction(+ : sum)
+  for (int row = 0; row < 1; ++row) {
+    int two = 1;
+    add(&two, one);
+#pragma omp parallel for num_threads(32) reduction(+ : sum)
+    for (int i = 0; i < 100; ++i)
+      sum += two;
+  }
+#pragma omp target teams distribute map(counts)
+  for (int row = 0; row < 1; ++row) {
+    int two = 1;
+    add(&two, one);
+#pragma omp parallel for
+    for (int i = 0; i < 4; ++i)
+      counts[i] = two;
+  }
+  CHECK(counts[3] == 2 && sum == 200);
+}
+
 int main(int one, char **arguments) {
   (void)arguments;
   converge(50);
   clear_then_set(one);
   store_anywhere(one + 2);
+  share_a_function(one);
   return finish();
 }
