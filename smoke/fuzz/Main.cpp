@@ -113,6 +113,9 @@ static Printed printKernel(Random &R, unsigned long Number) {
   const bool HasLargeFrame = mentions(Body, "detour<6000>");
   if (HasLargeFrame)
     Around.MaxIterations = std::min(Around.MaxIterations, 500L);
+  // The sum of all launches must stay exact in a float.
+  if (Host.overlaps())
+    Around.MaxIterations = std::min(Around.MaxIterations, 10000L);
   // Items are on the stack three times for each reduction, of which rows have
   // two, and a team's variables have a limit.
   const bool MayFillStack =

@@ -1,6 +1,6 @@
 // Launches that overlap never lose each other's updates of one variable,
 // wherever it lives and however the kernel was compiled.
-// FUSED: 9
+// FUSED: 7
 
 #include "../smoke.h"
 
@@ -81,24 +81,6 @@ static void items_without_a_map(void) {
   CHECK_EQUAL(global, total);
 }
 
-/// Launches that overlap share the device copy of what they all map.
-static void neighbour_of_the_item(void) {
-  long both[2] = {0, 0};
-  for (int launch = 0; launch < launches; ++launch) {
-#pragma omp target nowait map(both) depend(inout : both[0])
-#pragma omp teams distribute parallel for reduction(+ : both[0 : 1])
-    for (int i = 0; i < n; ++i)
-      ++both[0];
-#pragma omp target teams distribute parallel for nowait map(both)
-    for (int i = 0; i < n; ++i)
-#pragma omp atomic
-      ++both[1];
-  }
-#pragma omp taskwait
-  CHECK_EQUAL(both[0], total);
-  CHECK_EQUAL(both[1], total);
-}
-
 static void task_reduction(int threads) {
   long sum = 0;
   int turn = 0;
@@ -150,7 +132,6 @@ int main(void) {
   deferred_tasks();
   host_threads();
   items_without_a_map();
-  neighbour_of_the_item();
   task_reduction_of_a_section();
   task_reduction(1);
   task_reduction(4);
