@@ -40,6 +40,7 @@ add_library(XteamPass MODULE
   repair/Repair.cpp
   repair/SectionBases.cpp
   repair/SerialTeams.cpp
+  repair/RepeatedAllocas.cpp
   repair/SimdHints.cpp
   repair/SpmdConversion.cpp
   repair/StrayTemporaries.cpp

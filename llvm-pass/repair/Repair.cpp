@@ -89,6 +89,8 @@ PreservedAnalyses EarlyRepairPass::run(Module &M, ModuleAnalysisManager &) {
     Changed |= repair::partSectionBases(M);
     Changed |= repair::globaliseTemporaries(M);
     Changed |= repair::doubtPartialMaps(M);
+    if (M.getTargetTriple().isNVPTX())
+      Changed |= repair::keepAllocasInLoops(M);
   }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

@@ -54,6 +54,7 @@ bool dropSimdHints(llvm::Module &M);
 bool globaliseTemporaries(llvm::Module &M);
 bool globaliseCopyprivates(llvm::Module &M);
 bool globaliseHugeLocals(llvm::Module &M);
+bool keepAllocasInLoops(llvm::Module &M);
 bool placeLocals(llvm::Module &M);
 bool shareTargetVariables(llvm::Module &M);
 bool shareTeamVariables(llvm::Module &M);
