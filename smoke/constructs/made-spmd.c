@@ -60,6 +60,7 @@ __attribute__((noinline)) static void add(int *to, int value) { *to += value; }
 /// kernels could become SPMD.
 static void share_a_function(int one) {
   int counts[4] = {0}, sum = 0;
+  // NOT FUSED
 #pragma omp target teams distribute reduction(+ : sum)
   for (int row = 0; row < 1; ++row) {
     int two = 1;
@@ -68,6 +69,7 @@ static void share_a_function(int one) {
     for (int i = 0; i < 100; ++i)
       sum += two;
   }
+  // MAYBE FUSED
 #pragma omp target teams distribute map(counts)
   for (int row = 0; row < 1; ++row) {
     int two = 1;
