@@ -28,4 +28,5 @@ target_sources(XteamPass PRIVATE
   host/ReadOnlyMemory.cpp
   host/SingleTeam.cpp
   host/TaskCopies.cpp
+  host/TasksInTeams.cpp
 )

@@ -82,7 +82,9 @@ template <class Task> static void run_all(Callers callers, const Task &task) {
       task(i);
     break;
   case Callers::teams:
-#pragma omp teams distribute num_teams(2)
+    // libomp aborts if a larger team creates a task, and Xteam cannot see from
+    // this file that one will.
+#pragma omp teams distribute num_teams(2) thread_limit(1)
     for (int i = 0; i < Kernel::runs; ++i)
       task(i);
     break;

@@ -23,6 +23,20 @@ static void in_teams(int teams) {
     launch();
 }
 
+static void deferred_in_teams(int teams) {
+#pragma omp teams distribute num_teams(teams) thread_limit(3)
+  for (int i = 0; i < 3; ++i) {
+    int done = 0;
+#pragma omp target map(done) nowait
+    ++done;
+#pragma omp task
+    launch();
+#pragma omp taskwait
+#pragma omp critical
+    CHECK_EQUAL(done, 1);
+  }
+}
+
 static void in_parallel(int threads) {
 #pragma omp parallel num_threads(threads)
   {
@@ -86,6 +100,9 @@ void kmp_set_defaults(const char *);
 int main(void) {
   kmp_set_defaults("KMP_TEAMS_THREAD_LIMIT=8");
   atexit(at_exit);
+  // libomp ends its threads for `nowait` regions with the first pthread.
+  deferred_in_teams(1);
+  deferred_in_teams(2);
   void (*const contexts[])(int) = {in_teams, in_parallel_teams, in_parallel,
                                    in_tasks, in_pthread,        alone};
   enum { ways = 2 * sizeof contexts / sizeof *contexts };

@@ -16,7 +16,9 @@ xteam::frontend::MendHostCodePass::run(Module &M, ModuleAnalysisManager &) {
     Changed |= copyFirstprivatesIntoTasks(Types);
     Changed |= spareReadOnlyMemory(Types);
   }
-  for (Function &F : M)
+  for (Function &F : M) {
     Changed |= reduceSingleTeamsAlone(F);
+    Changed |= limitTeamsWithTasks(F);
+  }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

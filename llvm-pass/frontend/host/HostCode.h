@@ -36,6 +36,7 @@ struct MapTypes {
 // Each says whether it changed the module.
 bool copyFirstprivatesIntoTasks(const MapTypes &Types);
 bool spareReadOnlyMemory(const MapTypes &Types);
+bool limitTeamsWithTasks(llvm::Function &F);
 bool reduceSingleTeamsAlone(llvm::Function &F);
 
 } // namespace xteam::frontend
