@@ -26,6 +26,8 @@ add_library(XteamPass MODULE
   repair/AroundOpenMPOpt.cpp
   repair/CapturedWords.cpp
   repair/Captures.cpp
+  repair/ConstantAddresses.cpp
+  repair/DebugParameters.cpp
   repair/FlangConstructs.cpp
   repair/Globalise.cpp
   repair/HiddenFunctions.cpp

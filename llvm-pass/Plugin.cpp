@@ -150,6 +150,7 @@ static void registerRepair(PassBuilder &Builder) {
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks()) {
     xteam::repair::hideFromOpenMPOpt(*Callbacks);
     xteam::repair::doubtOpenMPOpt(*Callbacks);
+    xteam::repair::precedeAddressInference(*Callbacks);
   }
   Builder.registerPipelineParsingCallback(
       [](StringRef Name, ModulePassManager &Passes,

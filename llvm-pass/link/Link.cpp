@@ -31,9 +31,13 @@ PreservedAnalyses EarlyLinkPass::run(Module &M, ModuleAnalysisManager &) {
 }
 
 PreservedAnalyses LateLinkPass::run(Module &M, ModuleAnalysisManager &) {
-  if (!M.getModuleFlag("openmp-device") || !M.getTargetTriple().isNVPTX())
+  if (!M.getModuleFlag("openmp-device"))
     return PreservedAnalyses::all();
-  link::extendRegisterLimits(M);
-  link::reserveStack(M);
+  for (Function &F : M)
+    repair::keepConstantAddressesGeneric(F);
+  if (M.getTargetTriple().isNVPTX()) {
+    link::extendRegisterLimits(M);
+    link::reserveStack(M);
+  }
   return PreservedAnalyses::none();
 }

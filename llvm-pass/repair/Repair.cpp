@@ -89,6 +89,7 @@ PreservedAnalyses EarlyRepairPass::run(Module &M, ModuleAnalysisManager &) {
     Changed |= repair::partSectionBases(M);
     Changed |= repair::globaliseTemporaries(M);
     Changed |= repair::doubtPartialMaps(M);
+    Changed |= repair::unrestrictDebugParameters(M);
     if (M.getTargetTriple().isNVPTX())
       Changed |= repair::keepAllocasInLoops(M);
   }

@@ -40,6 +40,7 @@ namespace repair {
 // Each says whether it changed the module.
 bool untypeCapturedWords(llvm::Module &M);
 bool doubtPartialMaps(llvm::Module &M);
+bool unrestrictDebugParameters(llvm::Module &M);
 bool partSectionBases(llvm::Module &M);
 bool replaceReductionHelpers(llvm::Module &M);
 bool guardLastprivateCopies(llvm::Module &M);
@@ -62,6 +63,8 @@ bool preventWrongConversions(llvm::Module &M);
 bool serializeLockedRegions(llvm::Module &M);
 
 void refuseFlangOrdered(llvm::Module &M);
+void keepConstantAddressesGeneric(llvm::Function &F);
+void precedeAddressInference(llvm::PassInstrumentationCallbacks &Callbacks);
 void doubtOpenMPOpt(llvm::PassInstrumentationCallbacks &Callbacks);
 void hideFromOpenMPOpt(llvm::PassInstrumentationCallbacks &Callbacks);
 

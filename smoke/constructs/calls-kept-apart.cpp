@@ -60,7 +60,48 @@ static void copies_by_reference() {
   CHECK(seen[1393] == 1 && seen[1394] == 0);
 }
 
+[[gnu::noinline]] static int kind_of(const int *p) {
+  return !p ? 1 : uintptr_t(p) == UINTPTR_MAX ? 2 : 3;
+}
+
+/// A pointer to the stack stays generic where a constant may take its place.
+static void constant_addresses(int one) {
+  int kinds[12];
+#pragma omp target parallel for map(from : kinds)
+  for (int i = 0; i < 12; ++i) {
+    int table[4];
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    int *none = nullptr, *marked = reinterpret_cast<int *>(UINTPTR_MAX);
+    for (int at = 0; at < 4 * one; ++at) {
+      table[at] = 10 * at;
+      if (at == i)
+        none = marked = table + at * one;
+    }
+    kinds[i] = kind_of(none) * kind_of(marked) + (uintptr_t(table) <= 99);
+    if (i < 4 * one)
+      kinds[i] += *none + *marked;
+  }
+  for (int i = 0; i < 12; ++i)
+    CHECK_EQUAL(kinds[i], i < 4 ? 9 + 20 * i : 2);
+}
+
+/// With debug information, a region's variables are parameters of a function.
+static void two_names(int &first, int &second) {
+  int seen = 0;
+#pragma omp target data map(first)
+#pragma omp target map(first, second, seen)
+  {
+    first = 1;
+    second = 2;
+    seen = first;
+  }
+  CHECK_EQUAL(seen, 2);
+}
+
 int main(int count, char **) {
+  constant_addresses(count);
+  int one_object = 0;
+  two_names(one_object, one_object);
   values_of_two_calls(count);
   copies_by_reference();
   return finish();
