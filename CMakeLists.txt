@@ -13,6 +13,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
+option(XTEAM_BUILD_TESTS "Build the tests and the check target" ON)
+
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(openmp)
@@ -22,7 +24,6 @@ add_subdirectory(driver)
 
 include(cmake/Install.cmake)
 
-option(XTEAM_BUILD_TESTS "Build the tests and the check target" ON)
 if(XTEAM_BUILD_TESTS)
   include(cmake/Testing.cmake)
   add_subdirectory(smoke)

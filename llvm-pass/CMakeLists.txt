@@ -1,61 +1,141 @@
+# What both plugins are built with.
+add_library(XteamPlugin INTERFACE)
+target_include_directories(XteamPlugin INTERFACE .)
+target_link_libraries(XteamPlugin INTERFACE XteamLLVM XteamAbi)
+# The tests run with assertions, whatever the type of the build.
+target_compile_options(XteamPlugin INTERFACE
+  $<$<BOOL:${XTEAM_BUILD_TESTS}>:-UNDEBUG>)
+
 add_library(XteamPass MODULE
-  CheckTeamCalls.cpp
-  FindReducedItems.cpp
-  FloatBits.cpp
-  FoldLanes.cpp
-  FoldLanesWidths.cpp
-  InlineOpenMP.cpp
-  InlineRuntime.cpp
-  InReduction.cpp
-  KeepOnlyLines.cpp
-  Launch.cpp
-  PlanAttribute.cpp
   Plugin.cpp
-  StockObjects.cpp
-  flang/Passes.cpp
-  flang/Reductions.cpp
-  flang/RepeatedReductions.cpp
-  flang/Schedules.cpp
-  link/IndirectCalls.cpp
-  link/Link.cpp
+  fuse/Fuse.cpp
+  fuse/Report.cpp
+  fuse/items/Bins.cpp
+  fuse/items/Emit.cpp
+  fuse/items/SmallArrays.cpp
+  fuse/items/Storage.cpp
+  fuse/launch/Arguments.cpp
+  fuse/launch/Inputs.cpp
+  fuse/launch/Mailbox.cpp
+  fuse/launch/Plan.cpp
+  fuse/launch/Replace.cpp
+  fuse/launch/Results.cpp
+  fuse/loops/LoopBody.cpp
+  fuse/loops/Loops.cpp
+  fuse/loops/Portions.cpp
+  fuse/loops/Rows.cpp
+  fuse/loops/Streams.cpp
+  fuse/loops/TileShape.cpp
+  fuse/loops/Tiles.cpp
+  fuse/loops/Vectors.cpp
+  fuse/model/Kernel.cpp
+  fuse/model/Lifetimes.cpp
+  fuse/model/LoopNest.cpp
+  fuse/model/Mapping.cpp
+  fuse/model/Record.cpp
+  fuse/model/Reduction.cpp
+  fuse/prepare/Divisions.cpp
+  fuse/prepare/InnerLoop.cpp
+  fuse/prepare/Schedules.cpp
+  fuse/prepare/TeamEffects.cpp
+  fuse/prepare/Updates.cpp
+  fuse/prepare/Variables.cpp
+  fuse/prove/Addresses.cpp
+  fuse/prove/Histogram.cpp
+  fuse/prove/InnerLoop.cpp
+  fuse/prove/Motion.cpp
+  fuse/prove/Order.cpp
+  fuse/prove/Prove.cpp
+  fuse/prove/RowWalks.cpp
+  fuse/prove/TeamCode.cpp
+  fuse/prove/Waits.cpp
+  fuse/recognise/ClangLoops.cpp
+  fuse/recognise/Descriptors.cpp
+  fuse/recognise/FlangLoops.cpp
+  fuse/recognise/Recognise.cpp
+  fuse/recognise/Reductions.cpp
+  host/Launches.cpp
+  host/MapChanges.cpp
+  host/ReducedItems.cpp
+  kmpc/Functions.cpp
+  kmpc/Kernel.cpp
+  kmpc/Loops.cpp
+  kmpc/Offloading.cpp
+  kmpc/Outlined.cpp
+  kmpc/Reductions.cpp
+  kmpc/Tasks.cpp
+  kmpc/Variables.cpp
+  lanes/CheckTeamCalls.cpp
+  lanes/FoldLanes.cpp
+  lanes/Widths.cpp
+  link/Aliases.cpp
+  link/InlineOpenMP.cpp
+  link/InlineRuntime.cpp
   link/Queries.cpp
-  link/Reach.cpp
-  link/RegisterLimits.cpp
   link/Rounds.cpp
   link/Stack.cpp
-  repair/AroundOpenMPOpt.cpp
-  repair/CapturedWords.cpp
-  repair/Captures.cpp
-  repair/ConstantAddresses.cpp
-  repair/DebugParameters.cpp
-  repair/FlangConstructs.cpp
-  repair/Globalise.cpp
-  repair/HiddenFunctions.cpp
-  repair/HostFallbacks.cpp
-  repair/IndirectEntries.cpp
-  repair/Lastprivate.cpp
-  repair/Locals.cpp
-  repair/LockedRegions.cpp
-  repair/MemoryEffects.cpp
-  repair/PartialMaps.cpp
-  repair/ReductionHelpers.cpp
-  repair/Repair.cpp
-  repair/SectionBases.cpp
-  repair/SerialTeams.cpp
-  repair/RepeatedAllocas.cpp
-  repair/SimdHints.cpp
-  repair/SpmdConversion.cpp
-  repair/StrayTemporaries.cpp
-  repair/TargetVariables.cpp
-  repair/TaskBodies.cpp
-  repair/TeamVariables.cpp
-  repair/UnitNames.cpp
+  link/StockObjects.cpp
+  support/Accesses.cpp
+  support/CallEffects.cpp
+  support/CallGraph.cpp
+  support/Emit.cpp
+  support/Flow.cpp
+  support/Inlining.cpp
+  support/Memory.cpp
+  support/OwnCalls.cpp
+  support/PlanAttribute.cpp
+  support/Simplify.cpp
+  support/Updates.cpp
+  workarounds/Hooks.cpp
+  workarounds/backend/ConstantAddresses.cpp
+  workarounds/backend/FloatBits.cpp
+  workarounds/backend/LineTables.cpp
+  workarounds/backend/LockedRegions.cpp
+  workarounds/backend/RegisterLimits.cpp
+  workarounds/backend/RepeatedAllocas.cpp
+  workarounds/backend/TaskBodies.cpp
+  workarounds/clang/CaptureLists.cpp
+  workarounds/clang/CapturedWords.cpp
+  workarounds/clang/DebugParameters.cpp
+  workarounds/clang/Globalise.cpp
+  workarounds/clang/IndirectCalls.cpp
+  workarounds/clang/Lastprivate.cpp
+  workarounds/clang/OffloadEntries.cpp
+  workarounds/clang/PartialMaps.cpp
+  workarounds/clang/ReductionHelpers.cpp
+  workarounds/clang/SectionBases.cpp
+  workarounds/clang/Sharing.cpp
+  workarounds/clang/SimdHints.cpp
+  workarounds/clang/StrayTemporaries.cpp
+  workarounds/clang/TargetVariables.cpp
+  workarounds/clang/TeamVariables.cpp
+  workarounds/clang/TeamsLoops.cpp
+  workarounds/clang/UnitNames.cpp
+  workarounds/flang/Constructs.cpp
+  workarounds/flang/DebugLocations.cpp
+  workarounds/flang/Extremes.cpp
+  workarounds/flang/RepeatedReductions.cpp
+  workarounds/flang/Schedules.cpp
+  workarounds/flang/TeamsReductions.cpp
+  workarounds/flang/VendorMaths.cpp
+  workarounds/host/InReduction.cpp
+  workarounds/host/LargeFallbacks.cpp
+  workarounds/host/ReadOnlyMemory.cpp
+  workarounds/host/SingleTeam.cpp
+  workarounds/host/TaskCopies.cpp
+  workarounds/host/TasksInTeams.cpp
+  workarounds/openmpopt/ComparedValues.cpp
+  workarounds/openmpopt/HiddenFunctions.cpp
+  workarounds/openmpopt/Locals.cpp
+  workarounds/openmpopt/MemoryEffects.cpp
+  workarounds/openmpopt/SpmdConversion.cpp
+  workarounds/openmpopt/StackAccesses.cpp
 )
-target_include_directories(XteamPass PRIVATE .)
-target_link_libraries(XteamPass PRIVATE XteamLLVM XteamAbi)
+target_link_libraries(XteamPass PRIVATE XteamPlugin)
 target_precompile_headers(XteamPass PRIVATE
   <llvm/Analysis/LoopInfo.h>
   <llvm/Analysis/OptimizationRemarkEmitter.h>
+  <llvm/Analysis/ValueTracking.h>
   <llvm/IR/Dominators.h>
   <llvm/IR/IRBuilder.h>
   <llvm/IR/InstIterator.h>
@@ -65,5 +145,4 @@ target_precompile_headers(XteamPass PRIVATE
   <llvm/IR/PatternMatch.h>
 )
 
-add_subdirectory(frontend)
-add_subdirectory(reduce)
+add_subdirectory(workarounds/ast)

@@ -1,206 +1,215 @@
-// Registers Xteam's passes by name and places them in the default pipelines.
+// Registers the passes of Passes.def by name, and places them in LLVM's
+// pipelines.
 
-#include "CheckTeamCalls.h"
-#include "FindReducedItems.h"
-#include "FloatBits.h"
-#include "FoldLanes.h"
-#include "InReduction.h"
-#include "InlineOpenMP.h"
-#include "InlineRuntime.h"
-#include "KeepOnlyLines.h"
-#include "Launch.h"
-#include "StockObjects.h"
-#include "flang/Passes.h"
-#include "frontend/host/HostCode.h"
+#include "fuse/Fuse.h"
+#include "fuse/model/Steps.h"
+#include "host/Host.h"
+#include "lanes/CheckTeamCalls.h"
+#include "lanes/FoldLanes.h"
 #include "link/Link.h"
-#include "reduce/Reduce.h"
-#include "repair/Repair.h"
-#include "repair/StrayTemporaries.h"
+#include "workarounds/Hooks.h"
+#include "workarounds/Workarounds.h"
 
+#include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Transforms/IPO/AlwaysInliner.h"
-#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
+using namespace xteam;
+using workarounds::Workaround;
 
-static cl::opt<bool>
+namespace {
+
+cl::opt<bool>
     Plain("xteam-plain",
           cl::desc("Leave kernels and launches as the compiler made them"));
 
-static void registerFoldLanes(PassBuilder &Builder) {
-  using xteam::FoldLanesPass;
-  Builder.registerPipelineParsingCallback(
-      [](StringRef Name, ModulePassManager &Passes,
-         ArrayRef<PassBuilder::PipelineElement>) {
-        if (!PassBuilder::checkParametrizedPassName(Name, "xteam-fold-lanes"))
-          return false;
-        auto Options = PassBuilder::parsePassParameters(
-            xteam::FoldLanesOptions::parse, Name, "xteam-fold-lanes");
-        if (!Options)
-          reportFatalUsageError(Options.takeError());
-        Passes.addPass(FoldLanesPass(*Options));
-        return true;
-      });
-  Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(FoldLanesPass());
-      });
-  // Inlining brings the queries of inline functions into pinned SPIR-V kernels.
-  Builder.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        Passes.addPass(FoldLanesPass());
-      });
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(FoldLanesPass({.Linked = true}));
-      });
+enum class Point { Start, Simplifier, Vectoriser, End, StartOfLink, EndOfLink };
+
+using Runner = std::function<bool(Module &, const PassContext &)>;
+
+template <class Function> Runner runnerOf(Function *Run) {
+  if constexpr (std::is_invocable_v<Function, Module &>)
+    return [Run](Module &M, const PassContext &) { return Run(M); };
+  else
+    return Run;
 }
 
-static void registerFlangPasses(PassBuilder &Builder) {
-  using namespace xteam::flang;
-  Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(MendDebugLocationsPass());
-        Passes.addPass(MendReductionsPass());
-        Passes.addPass(RestoreSchedulesPass());
-        Passes.addPass(MendRepeatedReductionsPass());
-      });
-  // After the intrinsics have been simplified, and before they are vectorised.
-  Builder.registerOptimizerEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        Passes.addPass(UseVendorMathsPass());
-      });
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(ReportRuntimeCallsPass());
-      });
-}
+/// Runs one function of the lists, on the code that it is for.
+template <class Named> class ListedPass : public PassInfoMixin<Named> {
+public:
+  ListedPass(unsigned Wanted, Runner Run, PassBuilder &Builder,
+             OptimizationLevel Level)
+      : Wanted(Wanted), Run(std::move(Run)), Builder(Builder), Level(Level) {}
 
-static void registerKeepOnlyLines(PassBuilder &Builder) {
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel Level) {
-        if (Level != OptimizationLevel::O0)
-          Passes.addPass(xteam::KeepOnlyLinesPass());
-      });
-}
-
-static void registerReduce(PassBuilder &Builder) {
-  Builder.registerPipelineParsingCallback(
-      [](StringRef Name, ModulePassManager &Passes,
-         ArrayRef<PassBuilder::PipelineElement>) {
-        if (Name == "xteam-reduce")
-          Passes.addPass(xteam::ReducePass());
-        else if (Name == "xteam-launch")
-          Passes.addPass(xteam::LaunchPass());
-        else
-          return false;
-        return true;
-      });
-  Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(xteam::InReductionPass());
-        Passes.addPass(xteam::FindReducedItemsPass());
-        Passes.addPass(xteam::CheckTeamCallsPass());
-        Passes.addPass(xteam::StrayTemporariesPass());
-        Passes.addPass(xteam::EarlyRepairPass());
-        if (!Plain)
-          Passes.addPass(xteam::ReducePass());
-        Passes.addPass(xteam::LaunchPass());
-        Passes.addPass(xteam::flang::CountMapChangesPass());
-        Passes.addPass(xteam::frontend::MendHostCodePass());
-      });
-}
-
-static void registerInlineRuntime(PassBuilder &Builder) {
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [&Builder](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(xteam::StockObjectsPass());
-        Passes.addPass(xteam::InlineRuntimePass(
-            Builder.buildFunctionSimplificationPipeline(
-                OptimizationLevel::O3, ThinOrFullLTOPhase::FullLTOPostLink)));
-      });
-  // A link at -O0 has no inliner, and would call each combiner by pointer.
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel Level) {
-        if (Level != OptimizationLevel::O0)
-          return;
-        Passes.addPass(AlwaysInlinerPass());
-        Passes.addPass(GlobalDCEPass());
-      });
-}
-
-static void registerFloatBits(PassBuilder &Builder) {
-  // Last before code generation, where it hides nothing from the optimiser.
-  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
-                                             OptimizationLevel,
-                                             ThinOrFullLTOPhase Phase) {
-    if (Phase == ThinOrFullLTOPhase::None)
-      Passes.addPass(xteam::FloatBitsPass());
-  });
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(xteam::FloatBitsPass());
-      });
-}
-
-/// Comes after xteam-reduce, which reads what this replaces.
-static void registerRepair(PassBuilder &Builder) {
-  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks()) {
-    xteam::repair::hideFromOpenMPOpt(*Callbacks);
-    xteam::repair::doubtOpenMPOpt(*Callbacks);
-    xteam::repair::precedeAddressInference(*Callbacks);
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    const PassContext Context{Analyses, Builder, Level};
+    if ((Wanted & ~classifyCode(M, Context)) || !Run(M, Context))
+      return PreservedAnalyses::all();
+    if (verifiesEachStep() && verifyModule(M, &errs()))
+      reportFatalInternalError(Named::name() + " left invalid code");
+    return PreservedAnalyses::none();
   }
+  static bool isRequired() { return true; }
+
+private:
+  unsigned Wanted;
+  Runner Run;
+  PassBuilder &Builder;
+  OptimizationLevel Level;
+};
+
+/// LLVM knows a pass by the static name of its type, as for -print-after.
+template <class GetName> struct NamedPass : ListedPass<NamedPass<GetName>> {
+  using ListedPass<NamedPass>::ListedPass;
+  static StringRef name() { return GetName()(); }
+};
+
+using Adder =
+    std::function<void(ModulePassManager &, PassBuilder &, OptimizationLevel)>;
+
+template <class GetName>
+Adder adderOf(GetName, unsigned Wanted, const Runner &Run) {
+  return [=](ModulePassManager &Passes, PassBuilder &Builder,
+             OptimizationLevel Level) {
+    Passes.addPass(NamedPass<GetName>(Wanted, Run, Builder, Level));
+  };
+}
+
+#define XTEAM_ADDER(Name, Code, Function)                                      \
+  adderOf([] { return StringRef(Name); }, Code, runnerOf(Function))
+
+/// The name of a pass or a phase, and how to add it to a pipeline.
+struct Entry {
+  StringRef Name;
+  Adder Add;
+};
+
+ArrayRef<std::pair<Workaround, Entry>> workaroundPasses() {
+  static const std::pair<Workaround, Entry> Listed[] = {
+#define XTEAM_IR_WORKAROUND(Id, Name, Versions, Phases, Code, Function)        \
+  {Workaround::Id,                                                             \
+   {"xteam-" Name, XTEAM_ADDER("xteam-" Name, Code, workarounds::Function)}},
+#include "workarounds/Workarounds.def"
+  };
+  return Listed;
+}
+
+Adder adderOf(workarounds::Phase When) {
+  return [=](ModulePassManager &Passes, PassBuilder &Builder,
+             OptimizationLevel Level) {
+    for (const auto &[Which, Pass] : workaroundPasses())
+      if ((describe(Which).Phases & When) && isActive(Which))
+        Pass.Add(Passes, Builder, Level);
+  };
+}
+
+ArrayRef<std::pair<Point, Entry>> pipeline() {
+  static const std::pair<Point, Entry> Listed[] = {
+#define XTEAM_PASS(At, Name, Code, Function)                                   \
+  {Point::At, {Name, XTEAM_ADDER(Name, Code, Function)}},
+#define XTEAM_WORKAROUNDS(At, Name, Phase)                                     \
+  {Point::At, {Name, adderOf(workarounds::Phase)}},
+#include "Passes.def"
+  };
+  return Listed;
+}
+
+auto allEntries() {
+  return concat<const Entry>(make_second_range(pipeline()),
+                             make_second_range(workaroundPasses()));
+}
+
+void placePasses(PassBuilder &Builder) {
+  const auto At = [&Builder](Point Here) {
+    return [&Builder, Here](ModulePassManager &Passes, OptimizationLevel Level,
+                            auto...) {
+      for (const auto &[Where, Pass] : pipeline())
+        if (Where == Here && !isDisabled(Pass.Name) &&
+            !(Plain && Pass.Name == "xteam-reduce"))
+          Pass.Add(Passes, Builder, Level);
+    };
+  };
+  Builder.registerPipelineStartEPCallback(At(Point::Start));
+  Builder.registerPipelineEarlySimplificationEPCallback(At(Point::Simplifier));
+  Builder.registerOptimizerEarlyEPCallback(At(Point::Vectoriser));
+  Builder.registerOptimizerLastEPCallback([At](ModulePassManager &Passes,
+                                               OptimizationLevel Level,
+                                               ThinOrFullLTOPhase Lto) {
+    if (Lto == ThinOrFullLTOPhase::None)
+      At(Point::End)(Passes, Level);
+  });
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
+      At(Point::StartOfLink));
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(At(Point::EndOfLink));
+}
+
+/// Empty unless `Name` is a printer, or a pass with parameters.
+Adder parseOtherPass(StringRef Name) {
+  const auto Printer = [](fuse::Detail Wanted) {
+    return adderOf([] { return StringRef("print<xteam-reduce>"); }, AnyCode,
+                   [Wanted](Module &M, const PassContext &) {
+                     fuse::printKernels(M, Wanted, outs());
+                     return false;
+                   });
+  };
+  if (Name == "print<xteam-reduce>")
+    return Printer(fuse::Detail::Decisions);
+  if (Name == "print<xteam-reduce-stages>")
+    return Printer(fuse::Detail::Stages);
+
+  if (!PassBuilder::checkParametrizedPassName(Name, "xteam-fold-lanes"))
+    return {};
+  auto Options = PassBuilder::parsePassParameters(
+      lanes::FoldLanesOptions::parse, Name, "xteam-fold-lanes");
+  if (!Options)
+    reportFatalUsageError(Options.takeError());
+  return adderOf([] { return StringRef("xteam-fold-lanes"); }, AnyCode,
+                 [Options = *Options](Module &M, const PassContext &) {
+                   return lanes::foldLanesWith(M, Options);
+                 });
+}
+
+void namePasses(PassBuilder &Builder) {
   Builder.registerPipelineParsingCallback(
-      [](StringRef Name, ModulePassManager &Passes,
-         ArrayRef<PassBuilder::PipelineElement>) {
-        if (Name == "xteam-repair")
-          Passes.addPass(xteam::RepairPass());
-        return Name == "xteam-repair";
+      [&Builder](StringRef Name, ModulePassManager &Passes,
+                 ArrayRef<PassBuilder::PipelineElement>) {
+        Adder Add = parseOtherPass(Name);
+        for (const Entry &Pass : allEntries())
+          if (Pass.Name == Name)
+            Add = Pass.Add;
+        if (Add)
+          Add(Passes, Builder, OptimizationLevel::O2);
+        return bool(Add);
       });
-  Builder.registerPipelineStartEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(xteam::RepairPass());
-      });
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(
-            createModuleToFunctionPassAdaptor(xteam::WidenEffectsPass()));
-      });
-  // The link infers effects again before its last run of OpenMPOpt.
-  Builder.registerPeepholeEPCallback(
-      [](FunctionPassManager &Passes, OptimizationLevel) {
-        Passes.addPass(xteam::WidenEffectsPass());
-      });
-  Builder.registerPipelineEarlySimplificationEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        Passes.addPass(xteam::CompleteGuardsPass());
-      });
+  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
+    for (const Entry &Pass : allEntries())
+      Callbacks->addClassToPassName(Pass.Name, Pass.Name);
 }
 
-static void registerInlineOpenMP(PassBuilder &Builder) {
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel Level) {
-        Passes.addPass(xteam::EarlyLinkPass());
-        Passes.addPass(xteam::InlineOpenMPPass(Level != OptimizationLevel::O0));
-      });
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(
-      [](ModulePassManager &Passes, OptimizationLevel) {
-        Passes.addPass(xteam::LateLinkPass());
-      });
+/// A misspelt name would silently leave its step on.
+void checkDisabledNames() {
+  SetVector<StringRef> Known(from_range, fuse::StepNames);
+  for (const auto &[Where, Pass] : pipeline())
+    Known.insert(Pass.Name);
+  for (const workarounds::Description &Each : workarounds::All)
+    if (Each.Phases != workarounds::Driver)
+      Known.insert(Each.Name);
+  for (StringRef Name : disabledNames())
+    if (!Known.contains(Name))
+      reportFatalUsageError("xteam: XTEAM_DISABLE names '" + Name +
+                            "', which is none of: " + join(Known, " "));
 }
 
-static void registerPasses(PassBuilder &Builder) {
-  registerFlangPasses(Builder);
-  registerFoldLanes(Builder);
-  registerKeepOnlyLines(Builder);
-  registerReduce(Builder);
-  registerInlineRuntime(Builder);
-  registerFloatBits(Builder);
-  registerRepair(Builder);
-  registerInlineOpenMP(Builder);
+void registerPasses(PassBuilder &Builder) {
+  checkDisabledNames();
+  namePasses(Builder);
+  placePasses(Builder);
+  workarounds::installHooks(Builder);
 }
+
+} // namespace
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "Xteam", "0.1.0", registerPasses};

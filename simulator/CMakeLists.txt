@@ -28,7 +28,7 @@ set_target_properties(XteamSim PROPERTIES
 )
 target_compile_options(XteamSim PRIVATE -O2 -march=x86-64-v2 -fno-plt)
 target_include_directories(XteamSim PRIVATE .)
-target_link_libraries(XteamSim PRIVATE
+target_link_libraries(XteamSim PRIVATE XteamAbi
   Boost::context ${XTEAM_OMPTARGET} ${CMAKE_DL_LIBS} XteamWarnings)
 # Its signal handlers outlive any library that brought it in.
 target_link_options(XteamSim PRIVATE LINKER:-z,nodelete)
@@ -71,7 +71,7 @@ target_compile_definitions(XteamSimLink PRIVATE
 )
 target_compile_options(XteamSimLink PRIVATE -O0)
 target_include_directories(XteamSimLink PRIVATE .)
-target_link_libraries(XteamSimLink PRIVATE XteamLLVM)
+target_link_libraries(XteamSimLink PRIVATE XteamAbi XteamLLVM)
 add_dependencies(XteamSimLink XteamSim)
 add_custom_command(TARGET XteamSimLink POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink ld.lld

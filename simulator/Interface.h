@@ -8,6 +8,9 @@
 #ifndef XTEAM_SIMULATOR_INTERFACE_H
 #define XTEAM_SIMULATOR_INTERFACE_H
 
+#include "Limits.h"
+#include "Offload.h"
+
 #include <cstdint>
 
 namespace xteam::sim {
@@ -42,16 +45,13 @@ struct SharedVariable {
   uint64_t Bytes;
 };
 
-struct KernelEnvironment;
-struct DeviceEnvironment;
-
 struct Kernel {
   const char *Name;
   void (*Run)(const uint64_t *Arguments);
   uint64_t NumArguments;
   /// Either may be null.
-  const KernelEnvironment *Environment;
-  DeviceEnvironment *Device;
+  const abi::KernelEnvironment *Environment;
+  abi::DeviceEnvironment *Device;
   Vendor Maker;
   /// Zero if the code asks for the lane count at run time.
   uint64_t Lanes;

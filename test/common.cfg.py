@@ -20,6 +20,7 @@ config.environment["PATH"] = os.pathsep.join(
 )
 # Without this, a region that cannot reach its device runs on the host.
 config.environment["OMP_TARGET_OFFLOAD"] = "mandatory"
+config.environment["XTEAM_VERIFY"] = "1"
 
 plugin = shlex.quote(f"{config.xteam_build}/lib/libXteamPass.so")
 config.substitutions += [

@@ -1,33 +1,23 @@
-// The steps of the device link that need the whole program.
+// The passes of the device link, which see the whole program and the runtime.
+// Each says whether it changed the module.
 
-#ifndef XTEAM_PASS_LINK_LINK_H
-#define XTEAM_PASS_LINK_LINK_H
+#ifndef XTEAM_LINK_LINK_H
+#define XTEAM_LINK_LINK_H
 
-#include "llvm/IR/PassManager.h"
+#include "support/Pipeline.h"
 
-namespace xteam {
+namespace xteam::link {
 
-/// Precedes the link's first run of OpenMPOpt.
-struct EarlyLinkPass : llvm::PassInfoMixin<EarlyLinkPass> {
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
-};
+bool adaptStockObjects(llvm::Module &M);
+bool inlineRuntime(llvm::Module &M, const PassContext &Context);
+bool bypassAliases(llvm::Module &M);
+bool awaitRoundsFirst(llvm::Module &M);
+bool optimiseGenericKernels(llvm::Module &M, const PassContext &Context);
+bool inlineOpenMP(llvm::Module &M, const PassContext &Context);
+bool answerQueries(llvm::Module &M, const PassContext &Context);
+bool inlineUnoptimised(llvm::Module &M, const PassContext &Context);
+bool reserveStack(llvm::Module &M);
 
-/// Follows the optimiser, and so sees only the calls that remain.
-struct LateLinkPass : llvm::PassInfoMixin<LateLinkPass> {
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
-};
-
-namespace link {
-
-void translateHostFunctions(llvm::Module &M);
-void awaitRoundsFirst(llvm::Module &M);
-void answerQueries(llvm::Module &M);
-void reserveStack(llvm::Module &M);
-void extendRegisterLimits(llvm::Module &M);
-
-} // namespace link
-} // namespace xteam
+} // namespace xteam::link
 
 #endif

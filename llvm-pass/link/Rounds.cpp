@@ -3,52 +3,56 @@
 // that round could wait for it in turn. So such a team waits before it starts.
 
 #include "link/Link.h"
-#include "link/Reach.h"
-#include "repair/Repair.h"
+
+#include "kmpc/Reductions.h"
+#include "kmpc/Variables.h"
+#include "support/CallGraph.h"
+#include "support/OwnCalls.h"
+#include "support/Policy.h"
 
 using namespace llvm;
-using namespace xteam;
+using xteam::kmpc::Fn;
 
-/// What a team may hold while thousands of others do, with room to spare.
-static constexpr uint64_t HarmlessBytes = 2 << 10;
+namespace xteam::link {
 
 /// Only variables of the reducing function and its callers outlive the wait.
-static bool holdsMuchOfHeap(ArrayRef<Function *> Callers) {
-  uint64_t Total = 0;
+static bool holdsMuchOfHeap(const FunctionSet &Callers) {
+  SmallVector<Value *> Sizes;
   for (Function *F : Callers) {
-    if (!callsTo(*F, "__xteam_allocate").empty() ||
-        !callsTo(*F, "__kmpc_aligned_alloc").empty())
+    if (!callsTo(*F, Runtime::Allocate).empty() ||
+        kmpc::hasCall(*F, Fn::AlignedAlloc))
       return true;
-    for (CallInst *Call : callsTo(*F, "__kmpc_alloc")) {
-      const auto *Bytes = dyn_cast<ConstantInt>(
-          Call->getArgOperand(calleeName(*Call) == "__kmpc_alloc"));
-      if (!Bytes)
-        return true;
-      Total += Bytes->getZExtValue();
-    }
+    for (const auto Variable : kmpc::GlobalisedVariable::in(*F))
+      Sizes.push_back(Variable.bytes());
+    for (const auto Variable : kmpc::AllocatedVariable::in(*F))
+      Sizes.push_back(Variable.bytes());
   }
-  return Total > HarmlessBytes;
+  uint64_t Total = 0;
+  for (Value *Size : Sizes) {
+    if (!isa<ConstantInt>(Size))
+      return true;
+    Total += cast<ConstantInt>(Size)->getZExtValue();
+  }
+  return Total > policy::HarmlessHeapBytes;
 }
 
-void link::awaitRoundsFirst(Module &M) {
-  constexpr unsigned RecordsArgument = 2;
-  const SmallVector<Function *> Kernels = repair::genericKernels(M);
-  for (CallInst *Reduce :
-       repair::allCallsTo(M, "__kmpc_nvptx_teams_reduce_nowait_v2")) {
-    FunctionSet Callers;
-    Callers.insert(Reduce->getFunction());
-    for (size_t Next = 0; Next < Callers.size(); ++Next)
-      for (User *U : Callers[Next]->users())
-        if (auto *I = dyn_cast<Instruction>(U))
-          Callers.insert(I->getFunction());
-    auto *Records = dyn_cast<Constant>(Reduce->getArgOperand(RecordsArgument));
-    if (!Records || !holdsMuchOfHeap(Callers.getArrayRef()))
+bool awaitRoundsFirst(Module &M) {
+  const SmallVector<Function *> Kernels = kmpc::genericKernels(M);
+  bool Changed = false;
+  for (const kmpc::ReduceCall Reduce : kmpc::ReduceCall::in(M)) {
+    if (!Reduce.spansTeams() || !isa<Constant>(Reduce.numRecords()))
+      continue;
+    const FunctionSet Callers = findUsers(*Reduce->getFunction());
+    if (!holdsMuchOfHeap(Callers))
       continue;
     for (Function *Kernel : Kernels)
       if (Callers.contains(Kernel)) {
-        IRBuilder<> Builder(repair::startOfOwnCode(*Kernel));
-        callRuntime(Builder, "await_round", Effect::Collective,
-                    Builder.getVoidTy(), Records);
+        IRBuilder<> B(kmpc::startOfOwnCode(*Kernel));
+        callRuntime(B, Runtime::AwaitRound, Reduce.numRecords());
+        Changed = true;
       }
   }
+  return Changed;
 }
+
+} // namespace xteam::link

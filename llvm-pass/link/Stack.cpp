@@ -3,29 +3,25 @@
 // constructor with a large frame, which libomptarget runs when it loads it.
 
 #include "link/Link.h"
-#include "link/Reach.h"
-#include "repair/Repair.h"
 
+#include "support/CallGraph.h"
+#include "support/Emit.h"
+#include "support/Memory.h"
+#include "support/Policy.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
-using namespace xteam;
 
-/// What libomptarget gives such a kernel on AMD's GPUs.
-static constexpr uint64_t SpareBytes = 16 << 10;
-
-/// A recursive function's variables count this often, within a bound: the
-/// driver sets the stack aside for every thread that the GPU can hold.
-static constexpr uint64_t Activations = 32, MaxRecursiveBytes = 32 << 10;
+namespace xteam::link {
 
 /// Zero if the stack of `Kernel` has a bound.
-static uint64_t stackToReserve(Function &Kernel, Reach &Graph,
+static uint64_t stackToReserve(Function &Kernel, WholeCallGraph &Graph,
                                const FunctionSet &Recursive) {
   FunctionSet Reached = Graph.from(Kernel);
   Reached.insert(&Kernel);
-  uint64_t Bytes = SpareBytes, RecursiveBytes = 0;
+  uint64_t Bytes = policy::SpareStackBytes, RecursiveBytes = 0;
   bool HasBound = true;
   for (Function *F : Reached) {
     const bool IsRecursive = Recursive.contains(F);
@@ -35,16 +31,17 @@ static uint64_t stackToReserve(Function &Kernel, Reach &Graph,
         HasBound &= Local->isStaticAlloca();
         if (const auto Size = Local->getAllocationSize(F->getDataLayout())) {
           Bytes += *Size;
-          RecursiveBytes += IsRecursive ? *Size * Activations : 0;
+          RecursiveBytes +=
+              IsRecursive ? *Size * policy::ReservedActivations : 0;
         }
       }
   }
-  Bytes += std::min(RecursiveBytes, MaxRecursiveBytes);
-  return HasBound ? 0 : std::min(Bytes, repair::maxStackBytes(Kernel));
+  Bytes += std::min(RecursiveBytes, policy::MaxReservedRecursiveBytes);
+  return HasBound ? 0 : std::min(Bytes, maxVariableBytes(Kernel));
 }
 
-void link::reserveStack(Module &M) {
-  Reach Graph(M);
+bool reserveStack(Module &M) {
+  WholeCallGraph Graph(M);
   FunctionSet Recursive;
   for (Function &F : M)
     if (Graph.isRecursive(F))
@@ -59,18 +56,20 @@ void link::reserveStack(Module &M) {
         Neediest = &Kernel;
       }
   if (!Neediest)
-    return;
+    return false;
 
-  IRBuilder<> Builder(repair::addFunctionLike(
+  IRBuilder<> B(addFunctionLike(
       *Neediest, FunctionType::get(Type::getVoidTy(M.getContext()), false),
       "__xteam_reserve_stack"));
   // The frame's address escapes, or ptxas would drop it.
   auto *Address = new GlobalVariable(
-      M, Builder.getPtrTy(), /*isConstant=*/false, GlobalValue::InternalLinkage,
-      Constant::getNullValue(Builder.getPtrTy()), "__xteam_reserved_stack");
-  Builder.CreateStore(
-      Builder.CreateAlloca(ArrayType::get(Builder.getInt8Ty(), Most)), Address,
-      /*isVolatile=*/true);
-  appendToGlobalCtors(M, Builder.CreateRetVoid()->getFunction(),
+      M, B.getPtrTy(), /*isConstant=*/false, GlobalValue::InternalLinkage,
+      Constant::getNullValue(B.getPtrTy()), "__xteam_reserved_stack");
+  B.CreateStore(B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Most)), Address,
+                /*isVolatile=*/true);
+  appendToGlobalCtors(M, B.CreateRetVoid()->getFunction(),
                       /*Priority=*/0);
+  return true;
 }
+
+} // namespace xteam::link

@@ -1,6 +1,6 @@
-// The contract between the plugin, which rewrites a kernel, and the host
-// library, which launches it. The plugin's host half reads each plan from the
-// device code in the same object file and hands it to __xteam_launch_planned.
+// The contract between the plugin, which fuses a kernel, and the host library,
+// which launches it. The host's compile reads each plan from the device code in
+// the same object file and hands it to __xteam_launch_planned.
 
 #ifndef XTEAM_ABI_KERNELPLAN_H
 #define XTEAM_ABI_KERNELPLAN_H
@@ -11,7 +11,7 @@ namespace xteam::abi {
 
 /// How a kernel spreads its iterations over threads.
 enum class LoopShape : uint32_t {
-  /// Left as clang made it: no extra arguments, and libomptarget's scratch.
+  /// Not fused: no extra arguments, and libomptarget's scratch.
   Plain,
   /// `distribute parallel for`: the iterations go to all threads of the grid.
   Grid,
@@ -38,10 +38,11 @@ enum class ArgumentUse : uint32_t {
   Input,
 };
 
-/// A pointer argument that need not be copied to the device.
-struct ResultPlan {
-  /// Position among the map entries that are kernel arguments.
-  uint32_t Argument;
+/// A pointer argument whose data need not be copied to the device. Data is
+/// *carried* if it travels in the kernel's extra arguments.
+struct ArgumentPlan {
+  /// Among the map entries that are kernel arguments.
+  uint32_t Position;
   /// The bytes at [base + CarriedOffset, + CarriedBytes) can travel in the
   /// carried words from FirstWord on. Zero bytes: the kernel reads the pointer.
   uint32_t CarriedOffset;
@@ -53,9 +54,10 @@ struct ResultPlan {
   uint32_t ReadSpacing = 0;
 };
 
-/// Of so few carried bytes, the first counts as the last too.
+/// Data of this size or less is on the device as a whole if its first byte is.
 inline constexpr uint32_t LargestScalarBytes = 8;
-inline constexpr uint32_t MaxResults = 16;
+
+inline constexpr uint32_t MaxPlannedArguments = 16;
 inline constexpr uint32_t MaxCarriedWords = 64;
 
 struct KernelPlan {
@@ -73,10 +75,11 @@ struct KernelPlan {
   /// this many words from 0 on. See ResultsInMailbox.
   uint32_t MailedWords;
   uint32_t CarriedWords;
-  uint32_t NumResults;
-  ResultPlan Results[MaxResults];
+  uint32_t NumArguments;
+  ArgumentPlan Arguments[MaxPlannedArguments];
 
-  // The rest only guides the choice of a launch. A kernel is right at any team
+  // The rest may differ between the targets of one build. But for the last
+  // field it only guides the choice of a launch: a kernel is right at any team
   // count, and at any team size up to MaxThreads.
 
   uint32_t MaxThreads;
@@ -93,14 +96,22 @@ struct KernelPlan {
   /// then take any time.
   uint32_t HasInnerLoop;
   /// Consecutive iterations that one thread takes at a time.
-  uint32_t GroupWidth;
+  uint32_t RunLength;
   /// Size of all reduction items together; zero without a reduction.
   uint32_t AccumulatorBytes;
+  /// Of those, the arrays that are bins.
+  uint32_t BinBytes;
+  /// Nonzero if an iteration reads elements that other iterations read too, at
+  /// fixed distances from its own, as a stencil does.
+  uint32_t ReadsNeighbours;
+  /// How many of the kernel's parameters are the program's variables.
+  uint32_t NumVariables;
 };
 
-/// A rewritten kernel takes these 64-bit arguments after clang's, and then
-/// CarriedWords more. Both scratch pointers are aligned to 16 bytes, belong to
-/// this launch alone, and may be null where their size is zero.
+/// A fused kernel takes these 64-bit arguments after the program's variables,
+/// and then CarriedWords more. Both scratch pointers are aligned to
+/// ScratchAlignment, belong to this launch alone, and may be null where their
+/// size is zero.
 enum ExtraArgument : uint32_t {
   ZeroedScratch,
   TeamScratch,
@@ -109,6 +120,8 @@ enum ExtraArgument : uint32_t {
   Flags,
   NumExtraArguments,
 };
+
+inline constexpr uint32_t ScratchAlignment = 16;
 
 enum LaunchFlag : uint64_t {
   /// A clause or OMP_NUM_TEAMS set the team count, so the program may rely on
@@ -124,8 +137,8 @@ enum LaunchFlag : uint64_t {
   ResultsInMailbox = 1U << 3,
   /// As UserTeamCount, for the size of a team.
   UserTeamSize = 1U << 4,
-  /// Shifted left by N: the old value of Results[N] is in the carried words.
-  FirstResultCarried = 1U << 8,
+  /// Shifted left by N: the data of Arguments[N] is in the carried words.
+  FirstArgumentCarried = 1U << 8,
 };
 
 inline constexpr uint64_t MailboxMark = uint64_t{1} << 32;
@@ -137,15 +150,7 @@ inline constexpr uint32_t DynamicSharedShift = 32;
 } // namespace xteam::abi
 
 /// Counts the calls of libomptarget that may change a Fortran descriptor on a
-/// device. The plugin adds to it before those that do not pass this library.
+/// device. The plugin adds to it before those that bypass the host library.
 extern "C" uint64_t __xteam_map_changes;
-
-/// Takes the place of __tgt_target_kernel, whose arguments come first, for each
-/// kernel that was rewritten or has a reduction across teams.
-extern "C" int __xteam_launch_planned(void *Location, int64_t Device,
-                                      int32_t NumTeams, int32_t ThreadLimit,
-                                      void *Region, void *KernelArguments,
-                                      const xteam::abi::KernelPlan *Plan,
-                                      const char *KernelName);
 
 #endif

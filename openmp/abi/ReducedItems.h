@@ -1,7 +1,7 @@
 // Keeps launches that reduce into one variable from overlapping. Each reads the
 // old value, combines and stores, and none of that is atomic. The plugin finds
-// a kernel's items and puts its launches between the two calls below, whether
-// it is rewritten or not.
+// a kernel's items and puts its launches between __xteam_claim_items and
+// __xteam_release_items, whether it is fused or not.
 
 #ifndef XTEAM_ABI_REDUCEDITEMS_H
 #define XTEAM_ABI_REDUCEDITEMS_H
@@ -27,11 +27,5 @@ inline constexpr ReducedItems ItemBehindPointer = ReducedItems{1} << 62;
 inline constexpr ReducedItems ItemInGlobal = ReducedItems{1} << 63;
 
 } // namespace xteam::abi
-
-/// Waits until no other thread has claimed these items. The first two arguments
-/// are those of __tgt_target_kernel, which will not return before the kernel.
-extern "C" void __xteam_claim_items(int64_t Device, void *KernelArguments,
-                                    xteam::abi::ReducedItems Items);
-extern "C" void __xteam_release_items();
 
 #endif

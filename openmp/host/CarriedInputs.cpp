@@ -8,7 +8,8 @@ namespace xteam::host {
 static constexpr int64_t Harmless =
     MapTo | MapFrom | MapAlways | MapImplicit | MapClose | MapHold;
 
-static Range carriedRange(const MapEntry &Object, const abi::ResultPlan &Plan) {
+static Range carriedRange(const MapEntry &Object,
+                          const abi::ArgumentPlan &Plan) {
   return {static_cast<std::byte *>(Object.Base) + Plan.CarriedOffset,
           Plan.CarriedBytes};
 }
@@ -17,7 +18,7 @@ static Range carriedRange(const MapEntry &Object, const abi::ResultPlan &Plan) {
 /// it.
 static bool belongsTo(const MapEntries &Entries, size_t Other, size_t Index) {
   MapEntry Part = Entries[Other], Object = Entries[Index];
-  return parentOrdinal(Part.Type) == Index + 1 ||
+  return abi::parentOrdinal(Part.Type) == Index + 1 ||
          (Part.Type == MapAttach && !(Object.Type & MapPrivate) &&
           Range(Object.Begin, Object.Size).contains({Part.Base, Part.Size}));
 }
@@ -56,7 +57,7 @@ static bool isSimplePart(const MapEntries &Entries, const MapEntry &Part,
 
 /// Whether no part of the object that the kernel reads is on the device. An
 /// implicit map of an object settles for a part that was mapped earlier.
-static bool isAbsent(const MapEntry &Object, const abi::ResultPlan &Plan,
+static bool isAbsent(const MapEntry &Object, const abi::ArgumentPlan &Plan,
                      int Device) {
   Range Carried = carriedRange(Object, Plan);
   for (uintptr_t Read = Carried.Begin + Plan.ReadSpacing;
@@ -68,7 +69,8 @@ static bool isAbsent(const MapEntry &Object, const abi::ResultPlan &Plan,
 }
 
 static bool canCarry(const MapEntries &Entries, size_t Index,
-                     const abi::ResultPlan &Plan, bool IsCurrent, int Device) {
+                     const abi::ArgumentPlan &Plan, bool IsCurrent,
+                     int Device) {
   MapEntry Object = Entries[Index];
   Range Carried = carriedRange(Object, Plan);
   bool IsPrivate = Object.Type & MapPrivate;
@@ -95,11 +97,11 @@ static bool canCarry(const MapEntries &Entries, size_t Index,
 
 void CarriedInputs::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
                          Device &Target) {
-  for (uint32_t I = 0; I < Plan.NumResults; ++I) {
-    const abi::ResultPlan &Planned = Plan.Results[I];
+  for (uint32_t I = 0; I < Plan.NumArguments; ++I) {
+    const abi::ArgumentPlan &Planned = Plan.Arguments[I];
     if (Planned.Use != abi::ArgumentUse::Input || Planned.CarriedBytes == 0)
       continue;
-    std::optional<uint32_t> Entry = Entries.findArgument(Planned.Argument);
+    std::optional<uint32_t> Entry = Entries.findArgument(Planned.Position);
     if (!Entry)
       continue;
     auto Fits = [&](bool IsCurrent) {
@@ -111,7 +113,7 @@ void CarriedInputs::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
                           : CopyState::after(Entries, *Entry, Target.Number);
     if (IsAbsent ||
         (State && Target.Descriptors.contains(*State) && Fits(true)))
-      Inputs[Count++] = {&Planned, uint64_t{abi::FirstResultCarried} << I,
+      Inputs[Count++] = {&Planned, uint64_t{abi::FirstArgumentCarried} << I,
                          *Entry};
     else if (State)
       Refreshed.push_back(*State);

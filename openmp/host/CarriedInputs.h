@@ -36,7 +36,7 @@ public:
 
 private:
   struct Input {
-    const abi::ResultPlan *Plan;
+    const abi::ArgumentPlan *Plan;
     uint64_t CarriedFlag;
     uint32_t Entry;
   };
@@ -48,7 +48,7 @@ private:
     const void *Pointee;
   };
 
-  std::array<Input, abi::MaxResults> Inputs;
+  std::array<Input, abi::MaxPlannedArguments> Inputs;
   std::array<Pointer, abi::MaxCarriedWords> Pointers;
   /// Inputs that the launch brings up to date, and so cannot carry.
   std::vector<CopyState> Refreshed;

@@ -1,4 +1,5 @@
 #include "Claims.h"
+#include "Runtime.h"
 
 #include <pthread.h>
 #include <utility>
@@ -76,14 +77,16 @@ extern "C" {
 [[gnu::weak, gnu::visibility("default")]] constinit HeldClaims __xteam_claims;
 }
 
-void __xteam_claim_items(int64_t Device, void *Arguments,
+/// Waits until no other thread has claimed these items. The first two arguments
+/// are those of __tgt_target_kernel, which will not return before the kernel.
+void __xteam_claim_items(int64_t Device, KernelArguments *Launch,
                          xteam::abi::ReducedItems Items) {
-  auto *Launch = static_cast<KernelArguments *>(Arguments);
+  checkVersion(*Launch);
   // A `nowait` launch runs in a task of its own, which may as well wait.
-  Launch->Flags &= ~NoWaitFlag;
+  Launch->Flags &= ~xteam::abi::NoWaitFlag;
   Claim &Wanted = OwnClaim;
-  Wanted = {Device == DefaultDevice ? omp_get_default_device()
-                                    : static_cast<int>(Device),
+  Wanted = {Device == xteam::abi::DefaultDevice ? omp_get_default_device()
+                                                : static_cast<int>(Device),
             *Launch, Items};
 
   pthread_mutex_lock(&__xteam_claims.Lock);

@@ -22,7 +22,7 @@ std::optional<CopyState> CopyState::after(const MapEntries &Entries,
   bool CopiesRest = false;
   for (size_t I = 0; I < Entries.size(); ++I) {
     MapEntry Part = Entries[I];
-    if (parentOrdinal(Part.Type) != Index + 1)
+    if (abi::parentOrdinal(Part.Type) != Index + 1)
       continue;
     CopiesRest |= Part.copiesAlways() && !Part.namesPointer() &&
                   Range(Part.Begin, Part.Size).contains(Rest);

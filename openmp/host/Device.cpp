@@ -56,7 +56,7 @@ Device::Device(int Number)
 }
 
 Device *Device::find(int64_t Number) {
-  if (Number == DefaultDevice)
+  if (Number == abi::DefaultDevice)
     Number = omp_get_default_device();
   if (Number < 0)
     return nullptr;

@@ -10,9 +10,9 @@ namespace xteam::host {
 static char ProbeRegion;
 
 [[gnu::used, gnu::retain, gnu::section("llvm_offload_entries"),
-  gnu::aligned(alignof(OffloadEntry))]]
-static const OffloadEntry ProbeEntry = {.Address = &ProbeRegion,
-                                        .Name = "__xteam_probe"};
+  gnu::aligned(alignof(abi::OffloadEntry))]]
+static const abi::OffloadEntry ProbeEntry = {.Address = &ProbeRegion,
+                                             .Name = "__xteam_probe"};
 
 abi::ProbeResult runProbeKernel(int Device) {
   abi::ProbeResult Result = {};

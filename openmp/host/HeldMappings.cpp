@@ -13,7 +13,7 @@ static bool isCheapToHold(const MapEntry &Entry, int Device) {
     return false;
   // These follow other entries.
   if ((Entry.Type & MapAttach) ||
-      (parentOrdinal(Entry.Type) != 0 && !Entry.namesPointer()))
+      (abi::parentOrdinal(Entry.Type) != 0 && !Entry.namesPointer()))
     return true;
   return Entry.Size != 0 && omp_target_is_present(Entry.Begin, Device);
 }

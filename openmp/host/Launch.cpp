@@ -7,7 +7,7 @@
 #include "HeldMappings.h"
 #include "LaunchChoice.h"
 #include "PinnedResults.h"
-#include "PlannedLaunch.h"
+#include "Runtime.h"
 #include "Settings.h"
 #include "Shortcuts.h"
 
@@ -18,7 +18,7 @@ namespace xteam::host {
 
 LaunchShape (*ShapeOverride)(const abi::KernelPlan &Plan) = nullptr;
 
-static bool isRewritten(const abi::KernelPlan &Plan) {
+static bool isFused(const abi::KernelPlan &Plan) {
   return Plan.Shape != abi::LoopShape::Plain;
 }
 
@@ -34,7 +34,7 @@ static LaunchRequest makeRequest(const KernelArguments &Arguments,
   const Settings &Wanted = settings();
   return {
       .TripCount = Arguments.TripCount,
-      .Teams = NumTeams == NoTeamsConstruct
+      .Teams = NumTeams == abi::NoTeamsConstruct
                    ? 1
                    : userCount(Arguments.NumTeams[0], Wanted.NumTeams),
       .Threads = userCount(Arguments.ThreadLimit[0], Wanted.TeamsThreadLimit),
@@ -45,7 +45,7 @@ static LaunchRequest makeRequest(const KernelArguments &Arguments,
 
 static LaunchChoice choose(const abi::KernelPlan &Plan,
                            const LaunchRequest &Request, const Device &Target) {
-  if (!isRewritten(Plan))
+  if (!isFused(Plan))
     return {choosePlainLaunch(Request)};
   if (ShapeOverride)
     return {ShapeOverride(Plan)};
@@ -66,7 +66,7 @@ public:
 
 private:
   size_t numExtra() const {
-    return isRewritten(Plan) ? abi::NumExtraArguments + Plan.CarriedWords : 0;
+    return isFused(Plan) ? abi::NumExtraArguments + Plan.CarriedWords : 0;
   }
   std::string describeOrigin() const;
   std::span<uint64_t> carriedWords() {
@@ -149,7 +149,7 @@ int Launch::run() {
   // libomptarget would return early and never say when the kernel has ended. A
   // `nowait` launch runs in a task of its own, which may as well wait here.
   if (Memory || (Held && !Held->empty()))
-    Arguments.Flags &= ~NoWaitFlag;
+    Arguments.Flags &= ~abi::NoWaitFlag;
   return Polls ? runAndPoll() : runAndWait();
 }
 
@@ -192,11 +192,9 @@ int Launch::runAndPoll() {
 
 /// The extra arguments follow the program's, so a miscount would shift them.
 void Launch::checkArguments(const char *KernelName) const {
-  size_t Taken =
-      reinterpret_cast<const abi::PlannedLaunch &>(Plan).NumArguments -
-      numExtra();
-  if (isRewritten(Plan) && Taken != Entries.countArguments())
-    fail(std::string(KernelName) + " takes " + std::to_string(Taken) +
+  if (isFused(Plan) && Plan.NumVariables != Entries.countArguments())
+    fail(std::string(KernelName) + " takes " +
+         std::to_string(Plan.NumVariables) +
          " variables, but the host passes " +
          std::to_string(Entries.countArguments()) +
          "; the region must use the same ones on both sides, and not both map "
@@ -210,23 +208,24 @@ std::string Launch::describeOrigin() const {
     return "user";
   if (Request.Reproducible)
     return "reproducible";
-  return isRewritten(Plan) ? "rule" : "libomptarget";
+  return isFused(Plan) ? "rule" : "libomptarget";
 }
 
 void Launch::trace(const char *KernelName) const {
   auto Count = [](uint32_t Value) {
     return Value != 0 ? std::to_string(Value) : "?";
   };
-  auto NumResults = std::count_if(Plan.Results, Plan.Results + Plan.NumResults,
-                                  [](const abi::ResultPlan &Each) {
-                                    return Each.Use != abi::ArgumentUse::Input;
-                                  });
+  auto NumResults =
+      std::count_if(Plan.Arguments, Plan.Arguments + Plan.NumArguments,
+                    [](const abi::ArgumentPlan &Each) {
+                      return Each.Use != abi::ArgumentUse::Input;
+                    });
   const LaunchShape &Shape = Choice.Shape;
   std::string Line =
       std::string("xteam: ") + KernelName +
       " device=" + std::to_string(Target.Number) +
       " trip=" + std::to_string(Request.TripCount) + " strategy=" +
-      std::string(isRewritten(Plan) ? nameOf(Shape.Finish) : "plain") +
+      std::string(isFused(Plan) ? nameOf(Shape.Finish) : "plain") +
       " grid=" + Count(Shape.Teams) + "x" + Count(Shape.Threads) +
       " pinned=" + std::to_string(Results.size()) + "/" +
       std::to_string(NumResults) + " inputs=" + std::to_string(Inputs.size()) +
@@ -237,13 +236,15 @@ void Launch::trace(const char *KernelName) const {
 
 } // namespace xteam::host
 
+/// Takes the place of __tgt_target_kernel, whose arguments come first, for each
+/// kernel that was fused or has a reduction across teams.
 int __xteam_launch_planned(void *Location, int64_t Device, int32_t NumTeams,
                            int32_t ThreadLimit, void *Region,
-                           void *KernelArguments,
+                           xteam::abi::KernelArguments *Arguments,
                            const xteam::abi::KernelPlan *Plan,
                            const char *KernelName) {
   using namespace xteam;
-  auto *Arguments = static_cast<host::KernelArguments *>(KernelArguments);
+  host::checkVersion(*Arguments);
   host::Device *Target = host::Device::find(Device);
   // libomptarget reports the error or asks for the host's version. Without the
   // region it cannot start the kernel, which would lack its extra arguments.

@@ -7,7 +7,7 @@
 
 namespace xteam::host {
 
-/// If set, this chooses the shape of every launch of a rewritten kernel. Set it
+/// If set, this chooses the shape of every launch of a fused kernel. Set it
 /// only while no other thread launches.
 extern LaunchShape (*ShapeOverride)(const abi::KernelPlan &Plan);
 

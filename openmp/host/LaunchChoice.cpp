@@ -7,20 +7,21 @@ namespace xteam::host {
 
 namespace {
 
-/// A team size that every kernel on every device can have.
-constexpr uint32_t PortableTeamSize = 256;
 constexpr uint32_t PortableTeamCount = 1024;
 /// AMD devices count the threads of a grid in 32 bits.
 constexpr uint64_t MaxGridThreads = INT32_MAX;
-/// The widest wave. Smaller teams leave lanes idle.
-constexpr uint32_t SmallestTeamSize = 64;
+/// Smaller teams leave lanes idle.
+constexpr uint32_t SmallestTeamSize = abi::WidestWave;
 /// Where the grid step costs as much as one team needs for the whole loop.
 constexpr uint64_t OneTeamBytes = 64 << 10;
 constexpr uint64_t OneTeamWork = 128 << 10;
-/// A larger accumulator is an array of bins, which each team clears and merges.
-constexpr uint32_t LargestRecordBytes = 256;
-constexpr uint32_t ManyBinsBytes = 4 << 10;
+/// Each team clears and merges its items. Up to this size that costs nothing
+/// beside the launch, and past the next it costs no more: the rest of such bins
+/// is in global memory.
+constexpr uint32_t FreeAccumulatorBytes = 256;
 constexpr uint32_t LargestSharedBinBytes = 32 << 10;
+/// Storing these takes the last team longer than a short loop takes the grid.
+constexpr uint32_t ManyBinsBytes = 4 << 10;
 
 } // namespace
 
@@ -34,24 +35,24 @@ static uint64_t assumedTripCount(const LaunchRequest &Request) {
   return Request.TripCount != 0 ? Request.TripCount : uint64_t{1} << 20U;
 }
 
-static uint64_t groupCount(const abi::KernelPlan &Plan, uint64_t TripCount) {
-  return divideUp(TripCount, std::max(Plan.GroupWidth, 1U));
+static uint64_t runCount(const abi::KernelPlan &Plan, uint64_t TripCount) {
+  return divideUp(TripCount, std::max(Plan.RunLength, 1U));
 }
 
 uint32_t usefulTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
                      uint32_t Threads, uint64_t Teams) {
   uint64_t Busy = Plan.Shape == abi::LoopShape::Rows
                       ? TripCount
-                      : divideUp(groupCount(Plan, TripCount), Threads);
+                      : divideUp(runCount(Plan, TripCount), Threads);
   uint64_t Affordable = MaxTeamScratchBytes / std::max(Plan.TeamBytes, 1U);
   uint64_t Launchable = MaxGridThreads / Threads;
   return std::max<uint64_t>(std::min({Teams, Busy, Affordable, Launchable}), 1);
 }
 
-/// More teams than this would spend longer on their bins than on the loop.
-static uint64_t teamsWorthTheirBins(const abi::KernelPlan &Plan,
-                                    uint64_t TripCount) {
-  if (Plan.AccumulatorBytes <= LargestRecordBytes ||
+/// More teams than this would spend longer on their items than on the loop.
+static uint64_t teamsWorthTheirItems(const abi::KernelPlan &Plan,
+                                     uint64_t TripCount) {
+  if (Plan.AccumulatorBytes <= FreeAccumulatorBytes ||
       Plan.Shape == abi::LoopShape::Rows)
     return UINT64_MAX;
   return divideUp(TripCount,
@@ -59,8 +60,8 @@ static uint64_t teamsWorthTheirBins(const abi::KernelPlan &Plan,
 }
 
 static uint32_t maxThreads(const abi::KernelPlan &Plan) {
-  return Plan.MaxThreads != 0 ? std::min(Plan.MaxThreads, MaxTeamSize)
-                              : PortableTeamSize;
+  return Plan.MaxThreads != 0 ? std::min(Plan.MaxThreads, abi::MaxTeamSize)
+                              : abi::PortableTeamSize;
 }
 
 static Strategy defaultStrategy(const abi::KernelPlan &Plan, uint32_t Teams) {
@@ -68,8 +69,6 @@ static Strategy defaultStrategy(const abi::KernelPlan &Plan, uint32_t Teams) {
     return Independent();
   if (Teams == 1)
     return OneTeam();
-  if (Plan.CanFinishAtomically && Plan.AccumulatorBytes > LargestRecordBytes)
-    return AtomicFinish();
   return LastTeam();
 }
 
@@ -78,7 +77,7 @@ static LaunchShape spread(const abi::KernelPlan &Plan, uint64_t TripCount,
                           uint32_t Threads, uint64_t MaxTeams) {
   uint32_t Teams =
       usefulTeams(Plan, TripCount, Threads,
-                  std::min(MaxTeams, teamsWorthTheirBins(Plan, TripCount)));
+                  std::min(MaxTeams, teamsWorthTheirItems(Plan, TripCount)));
   return {defaultStrategy(Plan, Teams), Teams, Threads};
 }
 
@@ -92,13 +91,13 @@ uint32_t residentTeams(const abi::KernelPlan &Plan, uint32_t Threads,
                        uint32_t ComputeUnits) {
   // MaxThreads is the kernel's register budget. A team smaller than a wave
   // takes the room of a whole one.
-  uint32_t Budget = std::max(maxThreads(Plan), PortableTeamSize);
+  uint32_t Budget = std::max(maxThreads(Plan), abi::PortableTeamSize);
   return ComputeUnits *
          std::max(Budget / std::max(Threads, SmallestTeamSize), 1U);
 }
 
-bool mayBeStencil(const abi::KernelPlan &Plan) {
-  return Plan.AccumulatorBytes != 0 && Plan.BytesPerIteration > 16;
+bool reducesStencil(const abi::KernelPlan &Plan) {
+  return Plan.AccumulatorBytes != 0 && Plan.ReadsNeighbours;
 }
 
 /// The last resort.
@@ -106,20 +105,21 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
                                uint32_t FixedThreads, uint32_t ComputeUnits) {
   uint32_t Largest = maxThreads(Plan);
   // The last team stores all the bins, however short the loop.
-  if (FixedThreads == 0 && Plan.AccumulatorBytes > ManyBinsBytes)
+  if (FixedThreads == 0 && Plan.BinBytes > ManyBinsBytes)
     FixedThreads = Largest;
   // One large team finds more of a stencil's neighbours in its unit's cache.
-  if (FixedThreads == 0 && mayBeStencil(Plan) &&
+  if (FixedThreads == 0 && reducesStencil(Plan) &&
       Plan.Shape != abi::LoopShape::Rows &&
       TripCount / Largest > uint64_t{16} * ComputeUnits)
     FixedThreads = Largest;
   if (FixedThreads == 0 && suitsOneTeam(Plan, TripCount)) {
-    uint32_t Wanted = std::bit_ceil(groupCount(Plan, TripCount));
+    uint32_t Wanted = std::bit_ceil(runCount(Plan, TripCount));
     return {OneTeam(), 1,
             std::min(std::max(Wanted, SmallestTeamSize), Largest)};
   }
-  uint32_t Threads =
-      FixedThreads != 0 ? FixedThreads : std::min(PortableTeamSize, Largest);
+  uint32_t Threads = FixedThreads != 0
+                         ? FixedThreads
+                         : std::min(abi::PortableTeamSize, Largest);
   uint64_t Teams = residentTeams(Plan, Threads, ComputeUnits);
   // Rows wait on memory more than they use it, so they gain from any room that
   // the kernel leaves, once there are enough to pay for more teams.
@@ -135,7 +135,7 @@ static uint32_t threadsToReachEveryUnit(const abi::KernelPlan &Plan,
                                         uint32_t ComputeUnits) {
   constexpr uint32_t Step = SmallestTeamSize / 2;
   uint64_t Threads = divideUp(TripCount, uint64_t{Step} * ComputeUnits) * Step;
-  return Plan.HasInnerLoop && Plan.AccumulatorBytes <= LargestRecordBytes &&
+  return Plan.HasInnerLoop && Plan.AccumulatorBytes <= FreeAccumulatorBytes &&
                  Threads <= maxThreads(Plan)
              ? Threads
              : 0;
@@ -149,7 +149,7 @@ static LaunchShape reproducibleShape(const abi::KernelPlan &Plan,
   Portable.TeamBytes = Plan.AccumulatorBytes;
   uint32_t Threads = FixedThreads != 0
                          ? FixedThreads
-                         : std::min(PortableTeamSize, maxThreads(Plan));
+                         : std::min(abi::PortableTeamSize, maxThreads(Plan));
   return spread(Portable, TripCount, Threads, PortableTeamCount);
 }
 
@@ -182,8 +182,8 @@ static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
     // In a row for a kernel with fewer registers, a full device is a few more
     // teams than fit, and those would run on a nearly empty device at the end.
     if (uint32_t Resident = residentTeams(Plan, Shape.Threads, ComputeUnits);
-        mayBeStencil(Plan) || (Row.MaxThreads > Plan.MaxThreads &&
-                               Shape.Teams <= uint64_t{4} * Resident))
+        reducesStencil(Plan) || (Row.MaxThreads > Plan.MaxThreads &&
+                                 Shape.Teams <= uint64_t{4} * Resident))
       Shape.Teams = std::min(Shape.Teams, Resident);
     Shape.Teams = usefulTeams(Plan, TripCount, Shape.Threads, Shape.Teams);
     if (Shape.Teams == 1)
@@ -204,7 +204,7 @@ LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
 
   if (Request.Teams != 0) {
     if (Threads == 0)
-      Threads = IsFlat ? 1 : std::min(PortableTeamSize, maxThreads(Plan));
+      Threads = IsFlat ? 1 : std::min(abi::PortableTeamSize, maxThreads(Plan));
     return {{defaultStrategy(Plan, Request.Teams), Request.Teams, Threads}};
   }
   if (Request.Reproducible)

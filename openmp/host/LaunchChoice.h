@@ -43,11 +43,12 @@ uint32_t usefulTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
 uint32_t residentTeams(const abi::KernelPlan &Plan, uint32_t Threads,
                        uint32_t ComputeUnits);
 
-/// Whether teams may read what their neighbours read. Then they must all be
-/// resident at once, or each round of teams fetches that data again.
-bool mayBeStencil(const abi::KernelPlan &Plan);
+/// Whether the kernel reduces, and its teams read what their neighbours read.
+/// They must then all be resident at once, or each round of teams fetches that
+/// data again.
+bool reducesStencil(const abi::KernelPlan &Plan);
 
-/// For a rewritten kernel. Table may be null.
+/// For a fused kernel. Table may be null.
 LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
                           const LaunchRequest &Request,
                           const DeviceLimits &Limits, const LaunchTable *Table);

@@ -120,7 +120,7 @@ LaunchTable::Problem LaunchTable::readRow(const Words &Line, uint32_t Number) {
     uint64_t Teams = parseNumber(Grid.substr(0, Cross)).value_or(0);
     uint64_t Threads = parseNumber(Grid.substr(Cross + 1)).value_or(0);
     if (Cross == std::string_view::npos || Teams == 0 || Teams > INT32_MAX ||
-        Threads == 0 || Threads > MaxTeamSize)
+        Threads == 0 || Threads > abi::MaxTeamSize)
       return "expected TEAMSxTHREADS with 1 to 1024 threads, found " +
              quoted(Grid);
     Row.Candidates.push_back({*Finish, static_cast<uint32_t>(Teams),

@@ -1,7 +1,16 @@
 #include "MapEntries.h"
 #include "KernelPlan.h"
+#include "Settings.h"
 
 namespace xteam::host {
+
+void checkVersion(const KernelArguments &Launch) {
+  if (Launch.Version != abi::KernelArgumentsVersion)
+    fail("a launch has arguments of version " + std::to_string(Launch.Version) +
+         ", but this library reads version " +
+         std::to_string(abi::KernelArgumentsVersion) +
+         "; compile the program with the LLVM that Xteam was built for");
+}
 
 bool MapEntry::dependsOn(const MapEntry &Other) const {
   if (!isLookedUp())
@@ -34,7 +43,7 @@ bool MapEntries::hasMapper() const {
 
 bool MapEntries::hasMembers(size_t Index) const {
   return std::any_of(Types.Data, Types.Data + Count, [&](int64_t Type) {
-    return parentOrdinal(Type) == Index + 1;
+    return abi::parentOrdinal(Type) == Index + 1;
   });
 }
 

@@ -6,11 +6,15 @@
 #include "OffloadRuntime.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <optional>
 #include <vector>
 
 namespace xteam::host {
+
+/// Ends the program if the record is not the one that Offload.h describes.
+void checkVersion(const KernelArguments &Launch);
 
 struct Range {
   uintptr_t Begin;

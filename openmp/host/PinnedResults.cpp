@@ -48,13 +48,13 @@ static bool isAbsent(const MapEntry &Entry, std::optional<Range> Updated,
 
 void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
                          int Device) {
-  for (uint32_t I = 0; I < Plan.NumResults; ++I) {
-    const abi::ResultPlan &Planned = Plan.Results[I];
+  for (uint32_t I = 0; I < Plan.NumArguments; ++I) {
+    const abi::ArgumentPlan &Planned = Plan.Arguments[I];
     if (Planned.Use == abi::ArgumentUse::Input)
       continue;
     ++NumPlanned;
     NumBinArrays += Planned.Use == abi::ArgumentUse::Bins;
-    std::optional<uint32_t> Entry = Entries.findArgument(Planned.Argument);
+    std::optional<uint32_t> Entry = Entries.findArgument(Planned.Position);
     if (!Entry || !isMappedOnItsOwn(Entries, *Entry))
       continue;
 
@@ -84,7 +84,7 @@ void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
         ((reinterpret_cast<uintptr_t>(Begin) - TotalBytes) % CacheLine);
     TotalBytes = Offset + Size;
     Results[Count++] = {
-        &Planned, IsCarried ? uint64_t{abi::FirstResultCarried} << I : 0,
+        &Planned, IsCarried ? uint64_t{abi::FirstArgumentCarried} << I : 0,
         *Entry,   Base,
         Begin,    static_cast<size_t>(Size),
         Offset};

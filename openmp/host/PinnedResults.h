@@ -34,7 +34,7 @@ public:
 
 private:
   struct Result {
-    const abi::ResultPlan *Plan;
+    const abi::ArgumentPlan *Plan;
     /// Zero if the old value is not carried.
     uint64_t CarriedFlag;
     uint32_t Entry;
@@ -49,7 +49,7 @@ private:
 
   bool binsStartAtZero() const;
 
-  std::array<Result, abi::MaxResults> Results;
+  std::array<Result, abi::MaxPlannedArguments> Results;
   uint32_t Count = 0;
   /// Of the plan, whether pinned or not.
   uint32_t NumPlanned = 0;

@@ -40,7 +40,7 @@ int RunningKernel::start(const void *Location, int Device, void *Region,
       Location, Thread, canMakeTaskTeam() ? Tied | Detachable : Tied, TaskBytes,
       0, nullptr);
   __kmpc_omp_task_begin_if0(Location, Thread, Task);
-  Arguments.Flags |= NoWaitFlag;
+  Arguments.Flags |= abi::NoWaitFlag;
   int Status = launchKernel(Location, Device, Region, Arguments);
   Handle =
       std::exchange(*__kmpc_omp_get_target_async_handle_ptr(Thread), nullptr);

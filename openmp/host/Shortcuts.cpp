@@ -44,8 +44,8 @@ void settleIdleEntries(MapEntries &Entries, int Device) {
 
 const void *briefLocation(const void *Location) {
   // Short enough for a std::string to hold without allocating.
-  static constexpr SourceLocation Nowhere = {.Text = ";;;0;0;"};
-  const auto *Given = static_cast<const SourceLocation *>(Location);
+  static constexpr abi::SourceLocation Nowhere = {.Text = ";;;0;0;"};
+  const auto *Given = static_cast<const abi::SourceLocation *>(Location);
   if (Given && std::strcmp(Given->Text, ";unknown;unknown;0;0;;") != 0)
     return Location;
   return &Nowhere;

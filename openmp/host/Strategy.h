@@ -4,6 +4,7 @@
 #define XTEAM_HOST_STRATEGY_H
 
 #include "KernelPlan.h"
+#include "Limits.h"
 
 #include <string_view>
 #include <variant>
@@ -58,8 +59,6 @@ struct LaunchShape {
                       Finish);
   }
 };
-
-inline constexpr uint32_t MaxTeamSize = 1024;
 
 } // namespace xteam::host
 

@@ -23,7 +23,7 @@ namespace {
 
 struct Options {
   std::string Output = "xteam-table.txt";
-  int64_t Device = host::DefaultDevice;
+  int64_t Device = abi::DefaultDevice;
   long LongestLoop = 1L << 28;
 };
 

@@ -62,7 +62,7 @@ static std::set<uint32_t> teamCounts(const abi::KernelPlan &Plan,
   for (uint64_t Teams = 1; Teams <= 64 && Teams < Full; Teams *= 2)
     Add(Teams);
   for (uint64_t Eighths : {1, 2, 4, 6, 8, 12, 16, 32, 64, 256, 1024})
-    if (Eighths <= 8 || !host::mayBeStencil(Plan))
+    if (Eighths <= 8 || !host::reducesStencil(Plan))
       Add(Full * Eighths / 8);
   if (Plan.AccumulatorBytes == 0)
     Add(INT32_MAX);

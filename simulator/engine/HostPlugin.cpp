@@ -107,32 +107,13 @@ static void takeOverPluginMemory() {
   setenv("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0", false);
 }
 
-struct OffloadEntry {
-  uint64_t Reserved;
-  uint16_t Version;
-  uint16_t Kind;
-  uint32_t Flags;
-  void *Address;
-  const char *Name;
-  uint64_t Size;
-  uint64_t Data;
-  void *OtherAddress;
-};
-
-struct OffloadBinary {
-  int32_t NumImages;
-  void *Images;
-  const OffloadEntry *EntriesBegin;
-  const OffloadEntry *EntriesEnd;
-};
-
-SIM_WRAP(__tgt_register_lib, void, (OffloadBinary * Binary)) {
+SIM_WRAP(__tgt_register_lib, void, (abi::OffloadBinary * Binary)) {
   static std::once_flag Once;
   std::call_once(Once, takeOverPluginMemory);
-  constexpr uint32_t Requirements = 0x10, UnifiedSharedMemory = 0x8;
-  for (const OffloadEntry &Entry :
+  for (const abi::OffloadEntry &Entry :
        std::span(Binary->EntriesBegin, Binary->EntriesEnd))
-    if (Entry.Flags == Requirements && (Entry.Data & UnifiedSharedMemory))
+    if (Entry.Flags == abi::RequirementsEntry &&
+        (Entry.Data & abi::RequiresUnifiedMemory))
       MemoryIsUnified = true;
   __tgt_register_lib(Binary);
 }

@@ -12,46 +12,11 @@
 
 namespace xteam::sim {
 
-// The leading fields of three of libomptarget's records.
+using abi::ExecutionMode;
+using abi::KernelArguments;
+using abi::KernelEnvironment;
 
-enum class ExecutionMode : uint8_t {
-  Bare = 0,
-  Generic = 1,
-  SPMD = 2,
-  SPMDWithoutLoop = 6
-};
-
-struct KernelEnvironment {
-  uint8_t UsesStateMachine;
-  uint8_t MayNest;
-  ExecutionMode Mode;
-  int32_t MinThreads;
-  int32_t MaxThreads;
-};
-
-struct DeviceEnvironment {
-  uint32_t DebugKind;
-  uint32_t NumDevices;
-  uint32_t DeviceNumber;
-  uint32_t DynamicSharedBytes;
-  uint64_t ClockFrequency;
-  const void *IndirectCalls;
-  uint64_t NumIndirectCalls;
-  uint64_t HardwareParallelism;
-};
-
-struct LaunchRequest {
-  uint32_t Version;
-  uint32_t NumArguments;
-  std::array<void *, 6> MapArrays;
-  uint64_t TripCount;
-  uint64_t Flags;
-  Dimensions Teams;
-  Dimensions Threads;
-  uint32_t DynamicSharedBytes;
-};
-
-static thread_local const LaunchRequest *PendingRequest;
+static thread_local const KernelArguments *PendingRequest;
 
 /// Four teams for each of four compute units.
 static constexpr uint64_t DefaultTeams = 16;
@@ -94,18 +59,18 @@ static uint32_t shrinkTeam(uint32_t Threads, uint64_t TripCount) {
       Threads, std::max(std::bit_ceil(Share), MinThreadsForShortLoops));
 }
 
-static void chooseTeams(ExecutionMode Mode, const LaunchRequest &Request,
+static void chooseTeams(ExecutionMode Mode, const KernelArguments &Request,
                         Grid &Shape) {
   uint32_t &Threads = Shape.Threads[0];
   const uint64_t Trips = Request.TripCount;
   uint64_t Teams = DefaultTeams;
-  if (Request.Teams[0]) {
-    Teams = Request.Teams[0];
-  } else if (Mode == ExecutionMode::SPMDWithoutLoop) {
+  if (Request.NumTeams[0]) {
+    Teams = Request.NumTeams[0];
+  } else if (Mode == abi::SpmdWithoutLoopMode) {
     Shape.Teams[0] = Trips ? (Trips - 1) / Threads + 1 : 1;
     return;
-  } else if (Trips && Mode == ExecutionMode::SPMD) {
-    if (!Request.Threads[0])
+  } else if (Trips && Mode == abi::SpmdMode) {
+    if (!Request.ThreadLimit[0])
       Threads = shrinkTeam(Threads, Trips);
     Teams = std::min(Teams, (Trips - 1) / Threads + 1);
   } else if (Trips) {
@@ -114,20 +79,20 @@ static void chooseTeams(ExecutionMode Mode, const LaunchRequest &Request,
   Shape.Teams[0] = std::min(Teams, settings().MaxTeams);
 }
 
-static Grid chooseGrid(const Kernel &Code, const LaunchRequest &Request) {
+static Grid chooseGrid(const Kernel &Code, const KernelArguments &Request) {
   const ExecutionMode Mode =
-      Code.Environment ? Code.Environment->Mode : ExecutionMode::Bare;
+      Code.Environment ? Code.Environment->Mode : abi::BareMode;
   Grid Shape;
   Shape.Lanes = chooseLanes(Code);
-  Shape.IsGeneric = Mode == ExecutionMode::Generic;
+  Shape.IsGeneric = Mode == abi::GenericMode;
   Shape.DynamicSharedBytes =
       std::max(Request.DynamicSharedBytes,
                Code.Device ? Code.Device->DynamicSharedBytes : 0);
-  if (Mode == ExecutionMode::Bare) {
-    Shape.Teams = Request.Teams;
-    Shape.Threads = Request.Threads;
+  if (Mode == abi::BareMode) {
+    Shape.Teams = std::to_array(Request.NumTeams);
+    Shape.Threads = std::to_array(Request.ThreadLimit);
   } else {
-    Shape.Threads[0] = chooseThreads(Code, Shape, Request.Threads[0]);
+    Shape.Threads[0] = chooseThreads(Code, Shape, Request.ThreadLimit[0]);
     chooseTeams(Mode, Request, Shape);
   }
   const uint64_t Threads = volume(Shape.Threads);
@@ -144,13 +109,13 @@ SIM_EXPORT("sim.launch", void,
            (const Kernel *Code, const uint64_t *Arguments)) {
   if (!PendingRequest)
     fault(*Code, "was launched by code that was not linked with --xteam-sim");
-  if (PendingRequest->NumArguments < Code->NumArguments)
+  if (PendingRequest->NumEntries < Code->NumArguments)
     fault(*Code, "takes more arguments than the host passes; does the region "
                  "use a variable only when compiled for the device?");
   const Grid Shape = chooseGrid(*Code, *PendingRequest);
   // The host plugin describes a CPU here.
   if (Code->Device) {
-    Code->Device->ClockFrequency = 1'000'000'000;
+    Code->Device->TicksPerSecond = 1'000'000'000;
     Code->Device->HardwareParallelism = 2 * MaxTeamSize / Shape.Lanes;
   }
   runGrid(*Code, Shape, Arguments);
@@ -179,10 +144,10 @@ SIM_EXPORT("sim.remove_image", void, (const char *Begin, const char *)) {
 
 SIM_WRAP(__tgt_target_kernel, int,
          (void *Location, int64_t Device, int32_t NumTeams, int32_t ThreadLimit,
-          void *Region, LaunchRequest *Request)) {
+          void *Region, KernelArguments *Request)) {
   const CallForDevice Call(Device);
   // libomptarget completes the request in place before the kernel is called.
-  const LaunchRequest *Outer = std::exchange(PendingRequest, Request);
+  const KernelArguments *Outer = std::exchange(PendingRequest, Request);
   const int Result = __tgt_target_kernel(Location, Device, NumTeams,
                                          ThreadLimit, Region, Request);
   PendingRequest = Outer;

@@ -44,8 +44,8 @@ using LaneMask = uint64_t;
 using Dimensions = std::array<uint32_t, 3>;
 using Context = boost::context::detail::fcontext_t;
 
-inline constexpr uint32_t MaxLanes = 64;
-inline constexpr uint32_t MaxTeamSize = 1024;
+using abi::MaxTeamSize;
+inline constexpr uint32_t MaxLanes = abi::WidestWave;
 inline constexpr uint32_t MaxResidentTeams = 8;
 
 constexpr LaneMask laneBit(uint32_t Lane) { return LaneMask{1} << Lane; }

@@ -8,8 +8,6 @@
 
 namespace xteam::sim {
 
-static constexpr uint64_t HardwareMaxThreads = 1024;
-
 static uint64_t laneCount(const Function &F) {
   const Module &M = *F.getParent();
   if (M.getTargetTriple().isNVPTX())
@@ -55,12 +53,12 @@ static uint64_t threadBound(const Function &F) {
         Result.push_back(Number);
     return Result;
   };
-  uint64_t Bound = HardwareMaxThreads;
+  uint64_t Bound = abi::MaxTeamSize;
   if (const auto Range = Numbers("amdgpu-flat-work-group-size"); !Range.empty())
     Bound = Range.back();
   if (const auto Sizes = Numbers("nvvm.maxntid"); !Sizes.empty())
     Bound = product_of(Sizes);
-  return std::min(Bound, HardwareMaxThreads);
+  return std::min<uint64_t>(Bound, abi::MaxTeamSize);
 }
 
 namespace {
@@ -227,7 +225,7 @@ private:
     return makeRecord(
         {makeString(Kernel.getName()), makeThreadEntry(Kernel),
          B.getInt64(Kernel.arg_size()),
-         variableOrNull(Kernel.getName() + "_kernel_environment"),
+         variableOrNull(Kernel.getName() + abi::KernelEnvironmentSuffix),
          variableOrNull("__omp_rtl_device_environment"),
          B.getInt64(static_cast<uint64_t>(Maker)),
          B.getInt64(laneCount(Kernel)), B.getInt64(shuffleSpan(Kernel)),

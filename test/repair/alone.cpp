@@ -1,12 +1,12 @@
-// xteam-repair alone, on code as clang makes it. A second run changes nothing.
+// The workarounds after fusing, alone, on code as clang makes it. A second run changes nothing.
 // What the repairs mean is tested by running them, in smoke/.
 
 // RUN: clang++ -fopenmp --offload-arch=gfx90a -nogpulib --offload-device-only \
 // RUN:   -O1 -g -Xclang -disable-llvm-passes -S -emit-llvm %s -o %t.ll
-// RUN: %opt -passes=xteam-repair -S < %t.ll > %t.once.ll
+// RUN: %opt -passes=xteam-after-fusing -S < %t.ll > %t.once.ll
 // RUN: FileCheck %s --implicit-check-not=inter_warp_copy_func \
 // RUN:   --implicit-check-not=llvm.loop.vectorize.enable < %t.once.ll
-// RUN: %opt -passes=xteam-repair -S < %t.once.ll | diff -I preds - %t.once.ll
+// RUN: %opt -passes=xteam-after-fusing -S < %t.once.ll | diff -I preds - %t.once.ll
 
 #include <omp.h>
 

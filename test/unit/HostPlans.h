@@ -10,11 +10,11 @@ inline xteam::abi::KernelPlan sumPlan() {
   xteam::abi::KernelPlan Plan = {};
   Plan.Shape = xteam::abi::LoopShape::Grid;
   Plan.TeamBytes = Plan.AccumulatorBytes = Plan.BytesPerIteration = 8;
-  Plan.CarriedWords = Plan.NumResults = 1;
-  Plan.Results[0].CarriedBytes = 8;
+  Plan.CarriedWords = Plan.NumArguments = 1;
+  Plan.Arguments[0].CarriedBytes = 8;
   Plan.MaxThreads = 1024;
   Plan.WorkPerIteration = 4;
-  Plan.GroupWidth = 2;
+  Plan.RunLength = 2;
   return Plan;
 }
 

@@ -32,7 +32,7 @@ TEST(LaunchChoice, TheRuleFollowsTheLoopAndTheDevice) {
 
 TEST(LaunchChoice, FewIterationsWithInnerLoopsReachEveryUnit) {
   auto Plan = sumPlan();
-  Plan.HasInnerLoop = Plan.GroupWidth = 1;
+  Plan.HasInnerLoop = Plan.RunLength = 1;
   EXPECT_EQ(chosen(Plan, {1000}, &Table), "last-team 32x32");
   EXPECT_EQ(chosen(Plan, {9000}, &Table), "last-team 94x96");
   EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "last-team 90x1024");
@@ -109,7 +109,7 @@ protected:
     Plan.Shape = static_cast<xteam::abi::LoopShape>(1 + (Random() % 3));
     Plan.AccumulatorBytes = magnitude(24);
     Plan.CanFinishAtomically = Plan.AccumulatorBytes != 0 && Random() % 2 != 0;
-    Plan.GroupWidth = 1U << (Random() % 5);
+    Plan.RunLength = 1U << (Random() % 5);
     retarget(Plan);
     return Plan;
   }

@@ -109,7 +109,9 @@ TEST(LaunchTable, RandomDamageGivesAnErrorOrUsableRows) {
       continue;
     ASSERT_FALSE(Row->Candidates.empty()) << Text;
     for (const LaunchShape &Shape : Row->Candidates)
-      ASSERT_TRUE(Shape.Teams > 0 && Shape.Threads - 1 < MaxTeamSize) << Text;
+      ASSERT_TRUE(Shape.Teams > 0 &&
+                  Shape.Threads - 1 < xteam::abi::MaxTeamSize)
+          << Text;
   }
 }
 

@@ -172,24 +172,24 @@ TEST_F(Results, AnAttachEntryMattersIfItsPointerIsMapped) {
 }
 
 TEST_F(Results, WhatAllThreadsReadMustBeCarried) {
-  Plan.Results[0].Use = xteam::abi::ArgumentUse::ResultReadByAll;
+  Plan.Arguments[0].Use = xteam::abi::ArgumentUse::ResultReadByAll;
   EXPECT_TRUE(pins({{Array, Array, 8, ToFrom}}));
   EXPECT_FALSE(pins({Section}));
 }
 
 TEST_F(Results, TheKernelSeesACopyAndTheHostGetsItBack) {
-  Plan.Results[0] = {.Argument = 1,
-                     .CarriedOffset = 24,
-                     .CarriedBytes = 16,
-                     .FirstWord = 1,
-                     .Use = xteam::abi::ArgumentUse::Result};
+  Plan.Arguments[0] = {.Position = 1,
+                       .CarriedOffset = 24,
+                       .CarriedBytes = 16,
+                       .FirstWord = 1,
+                       .Use = xteam::abi::ArgumentUse::Result};
   PinnedResults Found = find(
       {{&Plan, &Plan, 4, ToFrom}, {&Pointer, &Pointer, 8, MapTo}, Section});
   Buffer Pinned(Buffer::Kind::PinnedHost, 0);
   MapEntries &Entries = *Settled;
   std::array<uint64_t, 3> Words = {};
   EXPECT_EQ(Found.stage(Pinned, Entries, Words),
-            xteam::abi::FirstResultCarried);
+            xteam::abi::FirstArgumentCarried);
   EXPECT_EQ(Words, (std::array<uint64_t, 3>{0, std::bit_cast<uint64_t>(13.0),
                                             std::bit_cast<uint64_t>(14.0)}));
 
@@ -204,7 +204,7 @@ TEST_F(Results, TheKernelSeesACopyAndTheHostGetsItBack) {
 }
 
 TEST_F(Results, MailHoldsHalfAWordInEachWord) {
-  Plan.Results[0].CarriedOffset = 16;
+  Plan.Arguments[0].CarriedOffset = 16;
   PinnedResults Found = find({Section});
   ASSERT_TRUE(Found.areAllCarried());
   Found.takeFromMail(std::array<uint64_t, 2>{0x1'00000000, 0x1'40590000});

@@ -3,22 +3,8 @@
 
 #include "support/Device.h"
 
-/// A function that was declared `indirect`. The table is sorted by `OnHost`.
-struct IndirectFunction {
-  uintptr_t OnHost;
-  void *OnDevice;
-};
-
-struct DeviceEnvironment {
-  uint32_t DebugKind;
-  uint32_t Devices;
-  uint32_t DeviceNumber;
-  uint32_t DynamicSharedBytes;
-  uint64_t TicksPerSecond;
-  const IndirectFunction *IndirectCallTable;
-  uint64_t IndirectCalls;
-  uint64_t HardwareParallelism;
-};
+using xteam::abi::DeviceEnvironment;
+using xteam::abi::IndirectFunction;
 
 extern "C" {
 

@@ -7,21 +7,11 @@
 
 using namespace xteam::device;
 
-namespace {
+using xteam::abi::KernelEnvironment;
+using xteam::abi::RunsUserCode;
 
-/// The first fields of the constant that the compiler emits for each kernel.
-struct KernelEnvironment {
-  /// Zero if OpenMPOpt has put its own worker loop after __kmpc_target_init.
-  uint8_t UsesOurWorkerLoop;
-  uint8_t MayNest;
-  uint8_t Mode;
-};
-
-// Results of __kmpc_target_init, other than a worker's thread number.
-constexpr int32_t RunsUserCode = -1;
+/// Sends a thread past the worker loop that OpenMPOpt may have added.
 constexpr int32_t LeavesKernel = INT32_MAX;
-
-} // namespace
 
 // OpenMPOpt calls these by name, and only if they reach the link. It drops
 // `noinline` once it has seen them.
@@ -104,7 +94,7 @@ XTEAM_INLINED int32_t __kmpc_target_init(const KernelEnvironment *Kernel,
                                          LaunchEnvironment *Launch) {
   const uint32_t Thread = hardwareThread();
   currentTask() = {};
-  if (Kernel->Mode & SpmdBit) {
+  if (Kernel->Mode & xteam::abi::SpmdMode) {
     if (Thread == 0)
       setUpTeam(Kernel->Mode, Launch);
     xteam::detail::sync_team();
@@ -121,7 +111,7 @@ XTEAM_INLINED int32_t __kmpc_target_init(const KernelEnvironment *Kernel,
   // of this launch.
   if (Thread >= workerCount())
     return LeavesKernel;
-  if (Kernel->UsesOurWorkerLoop)
+  if (Kernel->UsesRuntimeWorkerLoop)
     runWorker(Thread);
   return Thread;
 }

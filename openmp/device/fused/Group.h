@@ -3,7 +3,7 @@
 #ifndef XTEAM_DEVICE_FUSED_GROUP_H
 #define XTEAM_DEVICE_FUSED_GROUP_H
 
-#include "FusedRuntime.h"
+#include "Runtime.h"
 #include "xteam/detail/team.hpp"
 
 /// xteam-reduce calls these, mostly with constants, and inlines them at the

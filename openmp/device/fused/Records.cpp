@@ -9,7 +9,7 @@ using namespace xteam::fused;
 
 namespace {
 
-using CombineFunction = void(word *Left, const word *Right);
+using abi::CombineFunction;
 
 struct Record {
   word *Value;

@@ -166,7 +166,7 @@ XTEAM_INLINED int32_t __kmpc_nvptx_teams_reduce_nowait_v2(
   // an SPMD kernel has its own items, which a region without a reduction clause
   // updates; a kernel that was written as generic has one set for each team.
   const TaskState Caller = currentTask();
-  if (Caller.Level == 0 && !(executionMode() & GenericBit))
+  if (Caller.Level == 0 && !(executionMode() & xteam::abi::GenericMode))
     currentTask() = TaskState::outermost(hardwareThreads());
   place Team = currentPlace();
   reduce_team(Items, Team, Team.size);

@@ -4,6 +4,7 @@
 #ifndef XTEAM_DEVICE_SUPPORT_DEVICE_H
 #define XTEAM_DEVICE_SUPPORT_DEVICE_H
 
+#include "Runtime.h"
 #include "xteam/detail/gpu.hpp"
 
 #include <stddef.h>
@@ -24,6 +25,9 @@
 namespace xteam::device {
 
 using detail::lane_count;
+
+static_assert(abi::MaxTeamSize == detail::max_team_size &&
+              abi::WidestWave == detail::max_lanes);
 
 /// The compiler's description of a source location. The runtime reads none.
 struct Ident;

@@ -9,13 +9,7 @@ namespace xteam::device {
 
 /// Bits of a kernel's execution mode. A generic kernel that OpenMPOpt has made
 /// SPMD has both.
-enum ModeBit : uint8_t { GenericBit = 1, SpmdBit = 2 };
-
-/// What libomptarget passes to a kernel with a reduction across teams.
-struct LaunchEnvironment {
-  uint32_t Counters[2];
-  void *Records;
-};
+using abi::LaunchEnvironment;
 
 XTEAM_TEAM_VARIABLE(uint8_t, executionMode)
 XTEAM_TEAM_VARIABLE(LaunchEnvironment *, launchEnvironment)
@@ -60,7 +54,7 @@ XTEAM_DEVICE detail::place currentPlace() {
   return currentTask().Level == 1 ? outerPlace() : detail::place{0, 1};
 }
 
-XTEAM_DEVICE bool isSpmd() { return executionMode() & SpmdBit; }
+XTEAM_DEVICE bool isSpmd() { return executionMode() & abi::SpmdMode; }
 
 /// A generic kernel gives up one wave to its main thread.
 XTEAM_DEVICE uint32_t workerCount() {

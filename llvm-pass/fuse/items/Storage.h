@@ -1,0 +1,42 @@
+// Decides where each reduction item lives.
+
+#ifndef XTEAM_FUSE_ITEMS_STORAGE_H
+#define XTEAM_FUSE_ITEMS_STORAGE_H
+
+#include "fuse/model/Item.h"
+#include "fuse/model/Record.h"
+#include "fuse/prove/Histogram.h"
+#include "llvm/Support/Error.h"
+
+namespace xteam::fuse {
+
+/// For the reduction across teams; empty without one. The items of a reduction
+/// within a team are bins if they merge into one that is, and otherwise in a
+/// record.
+struct ItemPlan {
+  llvm::SmallVector<Item> Items;
+  /// The accesses of each item that is bins.
+  std::vector<std::optional<Histogram>> Histograms;
+  /// The private copies, of any reduction, that bins replace.
+  llvm::SmallVector<llvm::AllocaInst *> BinnedCopies;
+
+  /// The items that are not bins, and the combiner of two such records.
+  Record Layout;
+  llvm::Function *Combiner = nullptr;
+  /// Whether teams can merge their records with an atomic for each item, and
+  /// get the same bits in any order.
+  bool CanFinishAtomically = false;
+
+  uint64_t BinBytes = 0;
+  uint64_t StaticSharedBytes = 0;
+  uint64_t WantedSharedBytes = 0;
+
+  bool hasRecordOnStack() const;
+};
+
+/// Refuses a record that is too large for the stack.
+llvm::Expected<ItemPlan> planItems(llvm::Function &F, Mapping Map);
+
+} // namespace xteam::fuse
+
+#endif

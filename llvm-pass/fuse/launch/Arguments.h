@@ -1,0 +1,71 @@
+// Spares small arguments their copies around a launch. One that the kernel
+// touches only to store its result may point to host memory. Reading from there
+// would still cost a trip over the bus, so old values are carried in extra
+// arguments, and so is what the kernel only reads.
+
+#ifndef XTEAM_FUSE_LAUNCH_ARGUMENTS_H
+#define XTEAM_FUSE_LAUNCH_ARGUMENTS_H
+
+#include "fuse/model/Kernel.h"
+#include "support/Accesses.h"
+
+namespace xteam::fuse {
+
+/// A pointer parameter whose address the kernel cannot observe, so that the
+/// host may pass another address, or null.
+struct PlainArgument {
+  llvm::Argument *Pointer;
+  llvm::SmallVector<Access> Accesses;
+
+  bool isWritten() const {
+    return any_of(Accesses, [](const Access &A) { return A.Writes; });
+  }
+};
+
+/// Leaves out those that the kernel does not use.
+llvm::SmallVector<PlainArgument> findPlainArguments(const Kernel &K);
+
+/// A place on the stack for the carried bytes of one argument.
+class CarriedCopy {
+public:
+  CarriedCopy(const Kernel &K, llvm::Argument *Pointer,
+              const abi::ArgumentPlan &Plan, uint64_t Flag);
+
+  uint64_t words() const;
+  /// Whether this launch carries the argument.
+  llvm::Value *isCarried(llvm::IRBuilderBase &B) const;
+  void fillFromWords(llvm::IRBuilderBase &B) const;
+  void fillFromMemory(llvm::IRBuilderBase &B) const;
+  /// Sends the copy's words to the host's mailbox.
+  void mail(llvm::IRBuilderBase &B) const;
+  /// Makes `I`, which is `A` or a clone of it, access the copy.
+  void redirect(const Access &A, llvm::Instruction *I) const;
+
+private:
+  /// The place for the byte at `Offset` from the argument.
+  llvm::Value *at(llvm::IRBuilderBase &B, int64_t Offset) const;
+  llvm::Value *word(llvm::IRBuilderBase &B, uint64_t Index) const;
+
+  const Kernel &K;
+  llvm::Argument *Pointer;
+  abi::ArgumentPlan Plan;
+  uint64_t Flag;
+  int64_t SkippedBytes;
+  llvm::AllocaInst *Slot;
+};
+
+/// The fields are as in abi::KernelPlan.
+struct ArgumentPlans {
+  llvm::SmallVector<abi::ArgumentPlan> Arguments;
+  uint32_t CarriedWords = 0;
+  uint32_t MailedWords = 0;
+
+  /// Lists the argument if there is room, and returns its copy if it can be
+  /// carried.
+  std::optional<CarriedCopy> add(const Kernel &K, const PlainArgument &Added,
+                                 abi::ArgumentUse Use);
+};
+
+} // namespace xteam::fuse
+
+#endif

@@ -1,0 +1,46 @@
+#include "fuse/launch/Launch.h"
+
+#include "support/Emit.h"
+#include "support/OwnCalls.h"
+
+using namespace llvm;
+
+namespace xteam::fuse {
+
+/// The thread that has the result has seen all writes. It signals last of all,
+/// when it has stored the result too.
+static void signalAfterResults(const Kernel &K, const GridStep &Step,
+                               ArrayRef<Instruction *> Returns) {
+  IRBuilder<> B(Step.After);
+  AllocaInst *HasResult = createStackSlot(K.F, B.getInt32Ty());
+  B.CreateStore(Step.HasResult, HasResult);
+  B.SetInsertPoint(HasResult->getNextNode());
+  B.CreateStore(B.getInt32(0), HasResult);
+  for (Instruction *Return : Returns) {
+    B.SetInsertPoint(Return);
+    enterIf(B, B.CreateIsNotNull(B.CreateLoad(B.getInt32Ty(), HasResult)));
+    callRuntime(B, Runtime::SignalEnd, K.argument(abi::Mailbox));
+  }
+}
+
+bool signalEnd(const Kernel &K, const Facts &Known,
+               const std::optional<GridStep> &Step, ZeroedScratch &Scratch) {
+  SmallVector<Instruction *> Returns;
+  for (BasicBlock &Block : K.F)
+    if (isa<ReturnInst>(Block.getTerminator()))
+      Returns.push_back(Block.getTerminator());
+  // Without a grid step, all threads of a team must meet at one barrier.
+  if (Known.Effects == OtherEffects::Any || (!Step && Returns.size() != 1))
+    return false;
+
+  if (Step) {
+    signalAfterResults(K, *Step, Returns);
+  } else {
+    IRBuilder<> B(Returns.front());
+    callRuntime(B, Runtime::SignalWhenAllEnd,
+                {K.argument(abi::Mailbox), Scratch.take(B, abi::WordBytes)});
+  }
+  return true;
+}
+
+} // namespace xteam::fuse

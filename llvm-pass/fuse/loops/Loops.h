@@ -1,0 +1,33 @@
+// Turns the loop markers into loops over each thread's iterations.
+
+#ifndef XTEAM_FUSE_LOOPS_LOOPS_H
+#define XTEAM_FUSE_LOOPS_LOOPS_H
+
+#include "fuse/model/Kernel.h"
+#include "fuse/prove/Order.h"
+
+namespace xteam::fuse {
+
+/// What became of all loops of a kernel. The first five are as in
+/// abi::KernelPlan.
+struct LoopPlan {
+  uint32_t BytesPerIteration = 0;
+  uint32_t WorkPerIteration = 0;
+  uint32_t RunLength = 1;
+  bool HasInnerLoop = false;
+  bool ReadsNeighbours = false;
+
+  /// The most that any loop relies on its schedule.
+  Reliance KeptSchedule = Reliance::Never;
+  /// What a thread has in flight in its deepest tile.
+  uint32_t BytesInFlight = 0;
+  /// What the largest body needs for its arithmetic, roughly.
+  uint32_t BodyRegisters = 0;
+};
+
+/// The kernel's invariants must have been hoisted.
+LoopPlan emitLoops(const Kernel &K, const Facts &Known, Mapping Map);
+
+} // namespace xteam::fuse
+
+#endif

@@ -1,0 +1,52 @@
+// Which iterations of a loop a thread takes: every so many from its own number
+// on, or those that the loop's schedule names if the program may rely on it.
+
+#ifndef XTEAM_FUSE_LOOPS_PORTIONS_H
+#define XTEAM_FUSE_LOOPS_PORTIONS_H
+
+#include "fuse/model/Facts.h"
+#include "fuse/model/Kernel.h"
+#include "fuse/model/LoopNest.h"
+#include "fuse/model/Mapping.h"
+
+namespace xteam::fuse {
+
+/// A thread takes the iterations `*Cursor`, `*Cursor + Step` and so on, below
+/// `End`. Tiles take a run of iterations in place of each.
+struct Portion {
+  llvm::Value *Cursor = nullptr;
+  llvm::Value *Step = nullptr;
+  llvm::Value *End = nullptr;
+  /// Null unless the thread takes whole chunks of this size. `Step` then leads
+  /// from the end of one to the start of the next, and `*Left` counts down
+  /// within one.
+  llvm::Value *Chunk = nullptr;
+  llvm::Value *Left = nullptr;
+  /// Whether this launch follows the loop's schedule.
+  llvm::Value *IsScheduled = nullptr;
+
+  /// Returns the cursor, and moves it to the thread's next iteration.
+  llvm::Value *advance(llvm::IRBuilderBase &B) const;
+};
+
+/// Deals out the iterations of one kernel's loops.
+struct Dealer {
+  const Kernel &K;
+  const Facts &Known;
+  Mapping Map;
+
+  /// Whether the program fixed the number of those whom the loop is dealt to.
+  llvm::Value *emitIsLaunchFixed(llvm::IRBuilderBase &B,
+                                 const LoopNest &Nest) const;
+  /// Whether this launch must follow the loop's schedule.
+  llvm::Value *emitIsScheduled(llvm::IRBuilderBase &B,
+                               const LoopNest &Nest) const;
+
+  /// Emits each loop's portion before the loop, and replaces the markers that
+  /// repeat a region for each chunk.
+  llvm::SmallVector<Portion> emitPortions(llvm::ArrayRef<LoopNest> Loops) const;
+};
+
+} // namespace xteam::fuse
+
+#endif

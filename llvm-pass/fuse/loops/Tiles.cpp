@@ -1,0 +1,406 @@
+// For each depth, and for aligned and unaligned streams, this emits:
+//
+//   while (the last of the next Depth runs is whole) {
+//     early code of all their iterations, with the streams' accesses joined
+//     the rest of the body, once for each iteration, in order
+//   }
+
+#include "fuse/loops/Tiles.h"
+
+#include "fuse/loops/Vectors.h"
+#include "support/Emit.h"
+#include "support/OwnCalls.h"
+#include "support/Policy.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+#include <deque>
+
+using namespace llvm;
+
+namespace xteam::fuse {
+namespace {
+
+/// Of a call of Runtime::Divide.
+constexpr unsigned ReciprocalOperand = 2, KindOperand = 3;
+
+struct PlacedStream {
+  Stream Accesses;
+  /// The lowest address of the first run.
+  Value *Start;
+  unsigned VectorSize;
+};
+
+class TileEmitter {
+public:
+  TileEmitter(IRBuilderBase &B, const LoopNest &Nest, const LoopBody &Body,
+              Portion Mine, unsigned RunLength)
+      : B(B), Nest(Nest), Body(Body), Mine(Mine), RunLength(RunLength) {}
+
+  void hoistInvariants() {
+    for (Instruction *I : Body.Invariant)
+      Hoisted[I] = copyWith(I, [&](Value *V) { return invariant(V); });
+  }
+
+  /// Returns whether the streams' addresses really are linear: an overflow in
+  /// between would show at the last iteration.
+  Value *placeStreams() {
+    Value *Last = B.CreateSub(Nest.tripCount(), B.getInt64(1));
+    Value *AreLinear = B.getTrue();
+    for (const Stream &S : Body.Streams) {
+      const int64_t ElementBytes = std::abs(S.Stride) / S.Members.size();
+      const unsigned VectorSize =
+          MinAlign(policy::VectorBytes, std::abs(S.Stride) * RunLength);
+      if (VectorSize <= ElementBytes)
+        continue;
+      Value *Start = addressAt(S.Members.front(), B.getInt64(0));
+      for (auto [Position, Member] : enumerate(S.Members)) {
+        for (Value *Index : {static_cast<Value *>(B.getInt64(0)), Last}) {
+          Value *Expected =
+              B.CreatePtrAdd(offsetBy(B, Start, Position * ElementBytes),
+                             B.CreateMul(Index, B.getInt64(S.Stride)));
+          AreLinear = B.CreateAnd(
+              AreLinear, B.CreateICmpEQ(addressAt(Member, Index), Expected));
+        }
+      }
+      if (S.Stride < 0)
+        Start = offsetBy(B, Start, S.Stride * (RunLength - 1));
+      Streams.push_back({S, Start, VectorSize});
+    }
+    return AreLinear;
+  }
+
+  /// Where arithmetic on the index is much of the work, tiles do it in 32 bits.
+  /// Returns whether the index and its divisors allow that.
+  Value *narrowIndex() {
+    Value *Fits = B.getTrue();
+    uint64_t MaxTrips = UINT32_MAX - 1;
+    for (BasicBlock *Block : Body.Blocks) {
+      for (Instruction &I : *Block) {
+        // In a row's loop, what is divided may be the number of the row, which
+        // this loop's trip count does not bound.
+        if (!isCall(&I, Runtime::Divide) || Nest.level() == Level::Lanes)
+          continue;
+        Value *Reciprocal = invariant(I.getOperand(ReciprocalOperand));
+        Divisions.push_back(cast<CallInst>(&I));
+        Fits = B.CreateAnd(Fits, B.CreateIsNotNull(Reciprocal));
+        // A larger 32-bit index is negative to a signed division.
+        if (I.getOperand(KindOperand) == codeOf(abi::Division::Signed) &&
+            Nest.Next->getType()->isIntegerTy(32))
+          MaxTrips = INT32_MAX;
+      }
+    }
+    IsNarrow = Nest.Next->getType()->isIntegerTy(64) && Body.Bytes == 0;
+    IsNarrow |= !Divisions.empty();
+    return IsNarrow ? B.CreateAnd(Fits, B.CreateICmpULE(Nest.tripCount(),
+                                                        B.getInt64(MaxTrips)))
+                    : Fits;
+  }
+
+  /// Whether all streams start at a multiple of their vectors, and all waves
+  /// that trade are whole. Null without streams.
+  Value *areStreamsAligned() {
+    Value *LowBits = B.getInt64(0);
+    if (anyTrades())
+      LowBits =
+          B.CreateZExt(callRuntime(B, Runtime::PartialWave, Nest.threadLimit()),
+                       B.getInt64Ty());
+    for (const PlacedStream &S : Streams)
+      LowBits = B.CreateOr(
+          LowBits, B.CreateAnd(B.CreatePtrToInt(S.Start, B.getInt64Ty()),
+                               S.VectorSize - 1));
+    return Streams.empty() ? nullptr : B.CreateIsNull(LowBits);
+  }
+
+  void emitLoop(Value *WholeRuns, unsigned Depth, bool IsAligned) {
+    // Lanes that trade must all run the same tiles. So these end at a multiple
+    // of the wave size, and leave the rest to the loop itself.
+    if (IsAligned && anyTrades())
+      WholeRuns = B.CreateAnd(WholeRuns, -uint64_t{abi::WidestWave});
+    BasicBlock *Before = B.GetInsertBlock();
+    BasicBlock *After = Before->splitBasicBlock(B.GetInsertPoint());
+    Function *F = Before->getParent();
+    auto *Header = BasicBlock::Create(B.getContext(), "tiles", F, After);
+    auto *Top = BasicBlock::Create(B.getContext(), "tile", F, After);
+    Before->getTerminator()->setSuccessor(0, Header);
+
+    B.SetInsertPoint(Header);
+    Runs = {B.CreateLoad(Mine.Step->getType(), Mine.Cursor)};
+    while (Runs.size() < Depth)
+      Runs.push_back(B.CreateNUWAdd(Runs.back(), Mine.Step));
+    B.CreateCondBr(B.CreateICmpULT(Runs.back(), WholeRuns), Top, After);
+    B.SetInsertPoint(Top);
+    B.CreateStore(B.CreateNUWAdd(Runs.back(), Mine.Step), Mine.Cursor);
+    Instruction *End = B.CreateBr(Header);
+
+    Copies.clear();
+    Instruction *Backedge = End;
+    for (Value *Run : Runs) {
+      B.SetInsertPoint(End);
+      if (IsNarrow)
+        Run = B.CreateZExt(B.CreateTrunc(Run, B.getInt32Ty()), Run->getType());
+      for (unsigned Position = 0; Position < RunLength; ++Position) {
+        B.SetInsertPoint(End);
+        Value *First = B.CreateZExtOrTrunc(
+            B.CreateNUWMul(Run, ConstantInt::get(Run->getType(), RunLength)),
+            Nest.Next->getType());
+        Backedge =
+            appendCopy(Backedge, Header, After,
+                       B.CreateNUWAdd(First, ConstantInt::get(First->getType(),
+                                                              Position)));
+      }
+    }
+    forbidReordering(*Backedge);
+    for (Instruction *I : Body.Early)
+      runEarly(I, End, IsAligned);
+    B.SetInsertPoint(End);
+    if (Body.CallBulk != 0 && Depth > 1)
+      prefetchNextTile(WholeRuns);
+    if (Body.EarlyBytes != 0)
+      keepLoadsAbove();
+    B.SetInsertPoint(&After->front());
+  }
+
+private:
+  Value *codeOf(abi::Division Kind) const {
+    return B.getInt32(static_cast<uint32_t>(Kind));
+  }
+
+  bool trades(const Stream &S) const {
+    return Nest.level() != Level::Lanes && isa<LoadInst>(S.Members.front()) &&
+           canLoadAcrossLanes(std::abs(S.Stride));
+  }
+
+  bool anyTrades() const {
+    return any_of(Streams,
+                  [&](const PlacedStream &S) { return trades(S.Accesses); });
+  }
+
+  /// Long arithmetic leaves the memory idle, but needs the registers that more
+  /// loads would take. A prefetch takes none.
+  void prefetchNextTile(Value *WholeRuns) {
+    Value *Distance = B.CreateMul(
+        Mine.Step, ConstantInt::get(Mine.Step->getType(), Runs.size()));
+    for (Value *Run : Runs) {
+      Value *Next = B.CreateAdd(Run, Distance);
+      Next = B.CreateSelect(B.CreateICmpULT(Next, WholeRuns), Next, Run);
+      for (const PlacedStream &Placed : Streams)
+        if (isa<LoadInst>(Placed.Accesses.Members.front()))
+          callRuntime(B, Runtime::Prefetch, addressOfRun(Placed, Next));
+    }
+  }
+
+  Value *addressOfRun(const PlacedStream &Placed, Value *Run) {
+    return B.CreatePtrAdd(
+        Placed.Start,
+        B.CreateMul(B.CreateZExt(Run, B.getInt64Ty()),
+                    B.getInt64(Placed.Accesses.Stride * RunLength)));
+  }
+
+  /// Without this barrier to the compiler, LLVM would sink each load to its
+  /// first use.
+  void keepLoadsAbove() {
+    B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "",
+                                "~{memory}", /*hasSideEffects=*/true))
+        ->setDoesNotThrow();
+  }
+
+  Value *invariant(Value *V) const { return Hoisted.lookup_or(V, V); }
+
+  Value *copyWith(Instruction *I, function_ref<Value *(Value *)> Replace) {
+    Instruction *Copy = I->clone();
+    for (Use &Operand : Copy->operands())
+      Operand.set(Replace(Operand));
+    Copy->insertBefore(B.GetInsertPoint());
+    return Copy;
+  }
+
+  Value *valueAt(Value *V, Value *Index) {
+    if (V == Nest.Next)
+      return B.CreateTrunc(Index, V->getType());
+    auto *I = dyn_cast<Instruction>(V);
+    if (!Body.Early.contains(I))
+      return invariant(V);
+    return copyWith(I, [&](Value *Part) { return valueAt(Part, Index); });
+  }
+
+  Value *addressAt(Instruction *Access, Value *Index) {
+    return valueAt(getLoadStorePointerOperand(Access), Index);
+  }
+
+  /// Continues from `Backedge` into a copy of the body, and returns its own.
+  Instruction *appendCopy(Instruction *Backedge, BasicBlock *Header,
+                          BasicBlock *After, Value *Index) {
+    ValueToValueMapTy &Map = Copies.emplace_back();
+    SmallVector<BasicBlock *> Blocks;
+    for (BasicBlock *Block : Body.Blocks) {
+      Blocks.push_back(CloneBasicBlock(Block, Map));
+      Blocks.back()->insertInto(After->getParent(), After);
+      Map[Block] = Blocks.back();
+    }
+    auto Replace = [&](Instruction *I, Value *With) {
+      cast<Instruction>(Map[I])->eraseFromParent();
+      Map[I] = With;
+    };
+    Replace(Nest.More, B.getTrue());
+    Replace(Nest.Next, Index);
+    for (Instruction *I : Body.Invariant)
+      Replace(I, invariant(I));
+    for (CallInst *Division : Divisions)
+      if (!Body.Invariant.contains(Division))
+        cast<CallInst>(Map[Division])
+            ->setArgOperand(KindOperand, codeOf(abi::Division::Narrow));
+    remapInstructionsInBlocks(Blocks, Map);
+
+    BasicBlock *Entry = Blocks.front();
+    BasicBlock *Latch = Entry->getSinglePredecessor();
+    Instruction *Test = Entry->getTerminator();
+    BranchInst::Create(Test->getSuccessor(0), Test->getIterator());
+    Test->eraseFromParent();
+    Backedge->replaceSuccessorWith(Header, Entry);
+    Latch->getTerminator()->replaceSuccessorWith(Entry, Header);
+    Latch->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+    return Latch->getTerminator();
+  }
+
+  Instruction *copyOf(Instruction *I, size_t Iteration) {
+    return cast<Instruction>(Copies[Iteration][I]);
+  }
+
+  void moveUp(Instruction *I, size_t Iteration, Instruction *End) {
+    Instruction *Copy = copyOf(I, Iteration);
+    if (!Body.Guards.contains(I)) {
+      Copy->moveBefore(End->getIterator());
+      // Its attributes may have held only behind a branch.
+      if (!Copy->mayReadOrWriteMemory())
+        Copy->dropUBImplyingAttrsAndMetadata();
+      return;
+    }
+    auto [Condition, RunsIf] = Body.Guards.at(I);
+    if (Value *Own = Copies[Iteration].lookup(Condition))
+      Condition = Own;
+    B.SetInsertPoint(End);
+    Copy->replaceAllUsesWith(emitChoice(
+        B, RunsIf ? Condition : B.CreateNot(Condition),
+        [&] { return B.Insert(Copy->clone()); },
+        [&] { return PoisonValue::get(Copy->getType()); }));
+    Copy->eraseFromParent();
+  }
+
+  void runEarly(Instruction *I, Instruction *End, bool IsAligned) {
+    const auto *Placed = find_if(Streams, [&](const PlacedStream &S) {
+      return is_contained(S.Accesses.Members, I);
+    });
+    if (Placed == Streams.end()) {
+      for (size_t Iteration = 0; Iteration < Copies.size(); ++Iteration)
+        moveUp(I, Iteration, End);
+      return;
+    }
+    // Loads go where the first member is, and stores where the last is.
+    auto Members = make_filter_range(Body.Early, [&](Instruction *Other) {
+      return is_contained(Placed->Accesses.Members, Other);
+    });
+    const SmallVector<Instruction *> InOrder(Members);
+    if (I != (isa<LoadInst>(I) ? InOrder.front() : InOrder.back()))
+      return;
+    B.SetInsertPoint(End);
+    B.SetCurrentDebugLocation(I->getDebugLoc());
+    emitStream(*Placed, IsAligned);
+  }
+
+  /// The copies of a stream's accesses in one run, by address.
+  SmallVector<Instruction *> accessesOfRun(const Stream &S, size_t Run) {
+    SmallVector<Instruction *> Accesses;
+    for (unsigned Position = 0; Position < RunLength; ++Position)
+      for (Instruction *Member : S.Members)
+        Accesses.push_back(copyOf(
+            Member, Run * RunLength +
+                        (S.Stride > 0 ? Position : RunLength - 1 - Position)));
+    return Accesses;
+  }
+
+  void emitStream(const PlacedStream &Placed, bool IsAligned) {
+    const Stream &S = Placed.Accesses;
+    const unsigned PerVector =
+        Placed.VectorSize * S.Members.size() / std::abs(S.Stride);
+    for (auto [Index, Run] : enumerate(Runs)) {
+      const SmallVector<Instruction *> Accesses = accessesOfRun(S, Index);
+      Value *Address = addressOfRun(Placed, Run);
+      if (IsAligned && trades(S)) {
+        loadAcrossLanes(B, Accesses, Address, S.Stride);
+        continue;
+      }
+      for (unsigned I = 0; I < Accesses.size(); I += PerVector)
+        joinAccesses(B, ArrayRef(Accesses).slice(I, PerVector),
+                     offsetBy(B, Address, I / PerVector * Placed.VectorSize),
+                     IsAligned);
+    }
+  }
+
+  IRBuilderBase &B;
+  const LoopNest &Nest;
+  const LoopBody &Body;
+  Portion Mine;
+  unsigned RunLength;
+  bool IsNarrow = false;
+  DenseMap<Value *, Value *> Hoisted;
+  SmallVector<PlacedStream> Streams;
+  SmallVector<CallInst *> Divisions;
+  /// Of the tile being emitted: its runs, and a copy for each iteration.
+  SmallVector<Value *> Runs;
+  std::deque<ValueToValueMapTy> Copies;
+};
+
+} // namespace
+
+void forbidReordering(Instruction &Backedge) {
+  LLVMContext &Context = Backedge.getContext();
+  Metadata *One =
+      ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Context), 1));
+  MDNode *Identity = MDNode::getDistinct(
+      Context,
+      {nullptr,
+       MDNode::get(Context,
+                   {MDString::get(Context, "llvm.loop.isvectorized"), One}),
+       MDNode::get(Context,
+                   MDString::get(Context, "llvm.loop.unroll.disable"))});
+  Identity->replaceOperandWith(0, Identity);
+  Backedge.setMetadata(LLVMContext::MD_loop, Identity);
+}
+
+void emitTiles(IRBuilderBase &B, const LoopNest &Nest, const LoopBody &Body,
+               Portion Mine, Value *Allowed, const TileShape &Shape) {
+  const unsigned RunLength = Shape.RunLength;
+  // The invariant loads move out of the loop. That needs two iterations or
+  // more: if one then wrote what all read, the program would have a race.
+  Value *IsLong =
+      B.CreateICmpUGE(Nest.tripCount(), B.getInt64(std::max(RunLength, 2U)));
+  Instruction *After = enterIf(B, B.CreateAnd(Allowed, IsLong));
+  TileEmitter Emitter(B, Nest, Body, Mine, RunLength);
+  Emitter.hoistInvariants();
+  Value *AreLinear = Emitter.placeStreams();
+  enterIf(B, B.CreateAnd(AreLinear, Emitter.narrowIndex()));
+  Value *First = B.CreateLoad(Mine.Step->getType(), Mine.Cursor);
+  Value *PerRun = ConstantInt::get(First->getType(), RunLength);
+  Value *WholeRuns =
+      B.CreateUDiv(B.CreateTrunc(Nest.tripCount(), First->getType()), PerRun);
+  auto EmitLoops = [&](bool IsAligned) {
+    // Narrow loads take a register each, and long calls much time to compile.
+    const bool MayBeDeep = IsAligned || (RunLength < policy::VectorBytes / 2 &&
+                                         Body.CallBulk <= 1);
+    for (unsigned Depth : Shape.Depths)
+      if (MayBeDeep || Depth == 1)
+        Emitter.emitLoop(WholeRuns, Depth, IsAligned);
+  };
+  if (Value *AreAligned = Emitter.areStreamsAligned())
+    emitIfElse(
+        B, AreAligned, [&] { EmitLoops(true); }, [&] { EmitLoops(false); });
+  else
+    EmitLoops(true);
+  if (RunLength > 1)
+    B.CreateStore(B.CreateAdd(First, B.CreateMul(WholeRuns, PerRun)),
+                  Mine.Cursor);
+  B.SetInsertPoint(After);
+}
+
+} // namespace xteam::fuse

@@ -1,0 +1,26 @@
+// A *tile* is a loop's body, unrolled and jammed: one copy for each of several
+// iterations, with their early code at the top. Loops over tiles go in front of
+// the loop itself, which does the rest.
+
+#ifndef XTEAM_FUSE_LOOPS_TILES_H
+#define XTEAM_FUSE_LOOPS_TILES_H
+
+#include "fuse/loops/Portions.h"
+#include "fuse/loops/TileShape.h"
+
+namespace xteam::fuse {
+
+/// At the builder, and if `Allowed`, runs the thread's whole runs. The depth
+/// never changes which iterations a thread takes or their order. Leaves the
+/// cursor at the thread's first iteration among the rest.
+void emitTiles(llvm::IRBuilderBase &B, const LoopNest &Nest,
+               const LoopBody &Body, Portion Mine, llvm::Value *Allowed,
+               const TileShape &Shape);
+
+/// Keeps LLVM from vectorising or unrolling the loop that `Backedge` closes,
+/// which it would do in another way for each target.
+void forbidReordering(llvm::Instruction &Backedge);
+
+} // namespace xteam::fuse
+
+#endif

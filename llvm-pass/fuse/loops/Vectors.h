@@ -1,0 +1,29 @@
+// Joins the copies of a stream's accesses that lie side by side.
+
+#ifndef XTEAM_FUSE_LOOPS_VECTORS_H
+#define XTEAM_FUSE_LOOPS_VECTORS_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace xteam::fuse {
+
+/// Replaces `Parts`, loads or stores of adjacent elements from `Address` on, by
+/// the widest accesses that touch no other byte. `IsAligned` says that the
+/// address is a multiple of their total size.
+void joinAccesses(llvm::IRBuilderBase &B,
+                  llvm::ArrayRef<llvm::Instruction *> Parts,
+                  llvm::Value *Address, bool IsAligned);
+
+/// Whether loadAcrossLanes pays for iterations that are so many bytes apart.
+bool canLoadAcrossLanes(uint64_t Stride);
+
+/// As joinAccesses, for the loads of one iteration that fill many aligned
+/// vectors. Lanes read along each other's memory and then trade, which needs
+/// whole waves that take consecutive iterations.
+void loadAcrossLanes(llvm::IRBuilderBase &B,
+                     llvm::ArrayRef<llvm::Instruction *> Loads,
+                     llvm::Value *Address, int64_t Stride);
+
+} // namespace xteam::fuse
+
+#endif

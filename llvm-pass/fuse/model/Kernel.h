@@ -1,0 +1,52 @@
+// The working copy of a kernel. Every step changes the copy, so a step that
+// refuses leaves the original as the compiler made it.
+
+#ifndef XTEAM_FUSE_MODEL_KERNEL_H
+#define XTEAM_FUSE_MODEL_KERNEL_H
+
+#include "KernelPlan.h"
+#include "kmpc/Kernel.h"
+#include "llvm/Support/Error.h"
+
+namespace xteam::fuse {
+
+class Kernel {
+public:
+  /// Copies `Original`, and adds every argument that the copy may come to need.
+  Kernel(llvm::Function &Original, kmpc::KernelEnvironment Environment);
+  Kernel(const Kernel &) = delete;
+  Kernel &operator=(const Kernel &) = delete;
+  ~Kernel();
+
+  /// The copy's parameters for the program's variables.
+  llvm::MutableArrayRef<llvm::Argument> variables() const;
+  llvm::Argument *argument(abi::ExtraArgument Which) const;
+  llvm::Argument *carriedWord(unsigned Index) const;
+  /// Tests one of abi::LaunchFlag.
+  llvm::Value *hasFlag(llvm::IRBuilderBase &B, uint64_t Flag) const;
+
+  llvm::Function &Original;
+  const kmpc::KernelEnvironment Environment;
+  llvm::Function &F;
+};
+
+/// Hands out the scratch that is zero before and after each launch.
+class ZeroedScratch {
+public:
+  explicit ZeroedScratch(const Kernel &K) : K(K) {}
+  llvm::Value *take(llvm::IRBuilderBase &B, uint64_t Bytes);
+  uint64_t bytes() const { return Taken; }
+
+private:
+  const Kernel &K;
+  uint64_t Taken = 0;
+};
+
+/// Why a kernel is not fused, and what its author can change.
+inline llvm::Error refuse(const llvm::Twine &Reason) {
+  return llvm::createStringError(Reason);
+}
+
+} // namespace xteam::fuse
+
+#endif

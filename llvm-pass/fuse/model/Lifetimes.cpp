@@ -1,0 +1,49 @@
+#include "fuse/model/Lifetimes.h"
+
+#include "fuse/model/Reduction.h"
+#include "support/Memory.h"
+#include "support/Policy.h"
+#include "llvm/Analysis/StackLifetime.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace xteam::fuse {
+
+void removeNeedlessLifetimes(Function &F) {
+  const auto Items = findItems(F);
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!isa<LifetimeIntrinsic>(I))
+      continue;
+    auto *Variable = dyn_cast<AllocaInst>(I.getOperand(0));
+    if (!Variable || !Variable->isStaticAlloca() ||
+        bytesOf(*Variable) < policy::LargeVariableBytes ||
+        Items.contains(Variable))
+      I.eraseFromParent();
+  }
+}
+
+uint64_t stackBytes(const Function &F) {
+  SmallVector<const AllocaInst *> Slots;
+  for (const Instruction &I : F.getEntryBlock())
+    if (const auto *Slot = dyn_cast<AllocaInst>(&I);
+        Slot && Slot->isStaticAlloca())
+      Slots.push_back(Slot);
+  StackLifetime Lifetimes(F, Slots, StackLifetime::LivenessType::May);
+  Lifetimes.run();
+
+  uint64_t Most = 0;
+  for (const Instruction &I : instructions(F)) {
+    if (!Lifetimes.isReachable(&I) ||
+        (!isa<LifetimeIntrinsic>(I) && &I != F.getEntryBlock().getTerminator()))
+      continue;
+    uint64_t Bytes = 0;
+    for (const AllocaInst *Slot : Slots)
+      Bytes += Lifetimes.isAliveAfter(Slot, &I) ? bytesOf(*Slot) : 0;
+    Most = std::max(Most, Bytes);
+  }
+  return Most;
+}
+
+} // namespace xteam::fuse

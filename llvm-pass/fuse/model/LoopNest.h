@@ -1,0 +1,113 @@
+// A worksharing loop, with all the loops that `collapse` has folded into it.
+// Between recognition and emission it is three markers:
+//
+//   %loop = xteam.begin(level, trip count, thread limit, two chunk sizes)
+// header:
+//   %i = xteam.next(%loop)              ; 0 <= %i < trip count
+//   br xteam.more(%loop), body, exit
+//
+// A `distribute parallel for` whose teams have a chunk size runs its parallel
+// region once for each chunk:
+//
+//   br xteam.again(), region, rest
+
+#ifndef XTEAM_FUSE_MODEL_LOOPNEST_H
+#define XTEAM_FUSE_MODEL_LOOPNEST_H
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace xteam::fuse {
+
+/// To whom a loop's iterations are dealt out.
+enum class Level : uint32_t {
+  /// All threads of the grid: `distribute parallel for`.
+  Grid,
+  /// The groups that stand for the program's teams: `distribute`.
+  Teams,
+  /// The threads of one group: `for` inside `distribute`.
+  Lanes,
+  /// The threads of the last team, when they store the bins.
+  Finish,
+};
+
+/// The chunk sizes of a loop's `dist_schedule` and `schedule` clauses, in 64
+/// bits. Each is a positive number, evenChunks, or null where the program names
+/// no schedule that it could rely on.
+struct Schedule {
+  llvm::Value *OfTeams = nullptr;
+  llvm::Value *OfThreads = nullptr;
+
+  explicit operator bool() const { return OfTeams || OfThreads; }
+};
+
+/// For a static schedule without a chunk size, which gives each team or thread
+/// one block of iterations.
+llvm::Constant *evenChunks(llvm::LLVMContext &Context);
+bool isEven(const llvm::Value *Chunk);
+
+/// Whether a chunk size is given, and may be more than one.
+bool mayExceedOne(const llvm::Value *Chunk);
+
+/// The trip count of one loop of a nest: `Whole` over the product of the rest.
+struct Extent {
+  llvm::Value *Whole;
+  llvm::SmallVector<llvm::Value *, 2> Divisors;
+};
+
+/// Reads the markers, so it stays valid while they do.
+struct LoopNest {
+  llvm::CallInst *Begin = nullptr;
+  llvm::CallInst *Next = nullptr;
+  llvm::CallInst *More = nullptr;
+
+  Level level() const;
+  void setLevel(Level Among) const;
+  bool isOuter() const {
+    return level() == Level::Grid || level() == Level::Teams;
+  }
+  llvm::Value *tripCount() const;
+  /// How many threads of a team may take part, as an unsigned number.
+  llvm::Value *threadLimit() const;
+  bool hasThreadLimit() const;
+  Schedule schedule() const;
+  void setSchedule(Schedule Chunks) const;
+
+  /// Null if the body never completes.
+  llvm::Loop *loop(const llvm::LoopInfo &LI) const;
+  bool contains(const llvm::Instruction *I, const llvm::LoopInfo &LI) const;
+
+  /// The divisions that take the index apart into those of the nest's loops.
+  /// Only divisors that have been hoisted out of `L` count.
+  llvm::SmallVector<llvm::Instruction *> splits(const llvm::Loop &L) const;
+  /// As those divisions show them, the outermost first.
+  llvm::SmallVector<Extent> extents(const llvm::Loop &L) const;
+
+  void eraseMarkers() const;
+};
+
+/// Puts the markers before the terminators of `Preheader` and `Header`, and
+/// makes `More` the condition of the latter. `ThreadLimit` may be null.
+LoopNest markLoop(llvm::BasicBlock *Preheader, llvm::BasicBlock *Header,
+                  Level Among, llvm::Value *TripCount, llvm::Type *IndexType,
+                  llvm::Value *ThreadLimit);
+
+/// Inserts an empty loop at the builder, which it leaves in the body.
+LoopNest createLoop(llvm::IRBuilderBase &B, Level Among, llvm::Value *TripCount,
+                    llvm::Type *IndexType, llvm::Value *ThreadLimit);
+
+llvm::SmallVector<LoopNest> findLoops(llvm::Function &F);
+
+bool isInAny(llvm::ArrayRef<LoopNest> Loops, const llvm::Instruction *I,
+             const llvm::LoopInfo &LI);
+
+/// Makes the code from `First` up to `End` run once for each of a team's
+/// chunks.
+void repeatForEachChunk(llvm::BasicBlock *First, llvm::Instruction *End);
+
+/// The markers that ask whether the team has another chunk.
+llvm::SmallVector<llvm::CallInst *> findChunkRepeats(llvm::Function &F);
+
+} // namespace xteam::fuse
+
+#endif

@@ -1,0 +1,45 @@
+#include "fuse/model/Mapping.h"
+
+#include "support/OwnCalls.h"
+
+using namespace llvm;
+
+namespace xteam::fuse {
+
+static constexpr StringLiteral PendingWidth = "xteam.group.width";
+
+StringRef nameOf(Mapping Map) {
+  static constexpr StringLiteral Names[] = {"grid", "grid-with-team-code",
+                                            "thread-per-team", "group-per-team",
+                                            "group-per-thread"};
+  return Names[static_cast<size_t>(Map)];
+}
+
+abi::LoopShape shapeOf(Mapping Map) {
+  if (hasRows(Map))
+    return abi::LoopShape::Rows;
+  return keepsTeams(Map) ? abi::LoopShape::Grid : abi::LoopShape::Flat;
+}
+
+Value *groupWidth(IRBuilderBase &B, Mapping Map) {
+  // With an effect, it stays where it is, after the width has been chosen.
+  if (hasRows(Map))
+    return callPlaceholder(B, PendingWidth, abi::Effect::Arguments,
+                           B.getInt32Ty());
+  return B.getInt32(Map == Mapping::ThreadPerTeam ? 1 : abi::WholeTeam);
+}
+
+SmallVector<CallInst *> findPendingWidths(Function &F) {
+  return callsNamed(F, PendingWidth);
+}
+
+Value *leadsGroup(IRBuilderBase &B, Mapping Map) {
+  return B.CreateIsNull(callRuntime(B, Runtime::GroupRank, groupWidth(B, Map)));
+}
+
+void syncGroupBefore(Instruction *I, Mapping Map) {
+  IRBuilder<> B(I);
+  callRuntime(B, Runtime::GroupSync, groupWidth(B, Map));
+}
+
+} // namespace xteam::fuse

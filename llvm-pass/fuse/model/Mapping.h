@@ -1,0 +1,61 @@
+// How the program's teams and threads meet the hardware's.
+
+#ifndef XTEAM_FUSE_MODEL_MAPPING_H
+#define XTEAM_FUSE_MODEL_MAPPING_H
+
+#include "KernelPlan.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace xteam::fuse {
+
+/// A *group* is the hardware's threads that stand for one of the program's
+/// teams or threads: one thread, some lanes of a wave, or a whole team.
+enum class Mapping {
+  /// `distribute parallel for`, and nothing else. Teams and threads are the
+  /// hardware's.
+  Grid,
+  /// The same, amid code that a main thread would run for its team. All threads
+  /// repeat that code.
+  GridWithTeamCode,
+  /// `distribute` without a parallel region. A thread stands for a team.
+  ThreadPerTeam,
+  /// `distribute` around parallel regions. A group stands for a team, and all
+  /// its threads repeat the team's code.
+  GroupPerTeam,
+  /// A Grid loop whose serial inner loop is spread over lanes. A group stands
+  /// for a thread.
+  GroupPerThread,
+};
+
+llvm::StringRef nameOf(Mapping Map);
+abi::LoopShape shapeOf(Mapping Map);
+
+/// Whether the program's teams are the hardware's. The reduction of their
+/// parallel loop is then the team step.
+inline bool keepsTeams(Mapping Map) {
+  return Map != Mapping::ThreadPerTeam && Map != Mapping::GroupPerTeam;
+}
+
+/// Whether all threads of a group run what one would run for its team, each
+/// with its own copy of the team's variables.
+inline bool repeatsTeamCode(Mapping Map) {
+  return Map == Mapping::GridWithTeamCode || Map == Mapping::GroupPerTeam;
+}
+
+/// Whether each iteration of the outer loop, a *row*, goes to a group whose
+/// width is chosen at run time.
+inline bool hasRows(Mapping Map) {
+  return Map == Mapping::GroupPerTeam || Map == Mapping::GroupPerThread;
+}
+
+/// The width of this thread's group, as abi::WholeTeam describes it. With rows
+/// it is a placeholder until the loops are emitted.
+llvm::Value *groupWidth(llvm::IRBuilderBase &B, Mapping Map);
+llvm::SmallVector<llvm::CallInst *> findPendingWidths(llvm::Function &F);
+
+llvm::Value *leadsGroup(llvm::IRBuilderBase &B, Mapping Map);
+void syncGroupBefore(llvm::Instruction *I, Mapping Map);
+
+} // namespace xteam::fuse
+
+#endif

@@ -1,0 +1,59 @@
+#include "fuse/model/Reduction.h"
+
+#include "support/OwnCalls.h"
+
+using namespace llvm;
+
+namespace xteam::fuse {
+
+static constexpr StringLiteral ReduceName = "xteam.reduce";
+
+Scope Reduction::scope() const {
+  return static_cast<Scope>(
+      cast<ConstantInt>(Call->getArgOperand(ScopeOperand))->getZExtValue());
+}
+
+Function *Reduction::combiner() const {
+  return cast<Function>(Call->getArgOperand(CombinerOperand));
+}
+
+void Reduction::setCombiner(Function *Combiner) const {
+  Call->setArgOperand(CombinerOperand, Combiner);
+}
+
+AllocaInst *Reduction::item(unsigned I) const {
+  return dyn_cast<AllocaInst>(itemUse(I)->stripPointerCasts());
+}
+
+Reduction markReduction(IRBuilderBase &B, Scope Over, Function *Combiner,
+                        ArrayRef<Value *> Items) {
+  SmallVector<Value *> Args{B.getInt32(static_cast<uint32_t>(Over)), Combiner};
+  append_range(Args, Items);
+  return {callMarker(
+      B, ReduceName,
+      FunctionType::get(B.getInt1Ty(), B.getInt32Ty(), /*isVarArg=*/true),
+      Args)};
+}
+
+SmallVector<Reduction> findReductions(Function &F) {
+  SmallVector<Reduction> Reductions;
+  for (CallInst *Call : callsNamed(F, ReduceName))
+    Reductions.push_back({Call});
+  return Reductions;
+}
+
+std::optional<Reduction> findTeamsReduction(Function &F) {
+  for (const Reduction &R : findReductions(F))
+    if (R.scope() == Scope::Teams)
+      return R;
+  return std::nullopt;
+}
+
+SmallSetVector<AllocaInst *, 8> findItems(Function &F) {
+  SmallSetVector<AllocaInst *, 8> Items;
+  for (const Reduction &R : findReductions(F))
+    Items.insert_range(R.items());
+  return Items;
+}
+
+} // namespace xteam::fuse

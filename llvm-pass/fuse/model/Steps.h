@@ -1,0 +1,41 @@
+// The steps that only make a kernel faster. XTEAM_DISABLE turns each off, so
+// that a wrong result can be traced to one of them.
+
+#ifndef XTEAM_FUSE_MODEL_STEPS_H
+#define XTEAM_FUSE_MODEL_STEPS_H
+
+#include "support/Switches.h"
+
+namespace xteam::fuse {
+
+enum class Step {
+  Divisions,
+  Unrolling,
+  DropSchedules,
+  SpreadInnerLoop,
+  Bins,
+  AtomicFinish,
+  SelectElements,
+  Signal,
+  CarryResults,
+  MailResults,
+  Tiles,
+  WideAccesses,
+  CarryInputs,
+};
+
+inline constexpr llvm::StringLiteral StepNames[] = {
+    "divisions",     "unrolling",     "drop-schedules",  "spread-inner-loop",
+    "bins",          "atomic-finish", "select-elements", "signal",
+    "carry-results", "mail-results",  "tiles",           "wide-accesses",
+    "carry-inputs"};
+static_assert(std::size(StepNames) ==
+              static_cast<size_t>(Step::CarryInputs) + 1);
+
+inline bool isEnabled(Step Which) {
+  return !isDisabled(StepNames[static_cast<size_t>(Which)]);
+}
+
+} // namespace xteam::fuse
+
+#endif

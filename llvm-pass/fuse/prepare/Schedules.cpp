@@ -1,0 +1,33 @@
+#include "fuse/prepare/Prepare.h"
+
+#include "fuse/prove/Order.h"
+#include "support/Simplify.h"
+
+using namespace llvm;
+
+namespace xteam::fuse {
+
+// A GPU starts teams in order. One that waits for an earlier iteration needs
+// the blocks that clang would give it, or it could wait for a team yet to
+// start.
+void scheduleWaitingTeams(Function &F, const Facts &Known) {
+  for (const LoopNest &Nest : findLoops(F))
+    if (Known.Waits && Nest.level() == Level::Teams && !Nest.schedule())
+      Nest.setSchedule({evenChunks(F.getContext())});
+}
+
+void dropNeedlessSchedules(Function &F, const Facts &Known) {
+  const SmallVector<LoopNest> Loops = findLoops(F);
+  if (mayNoticeSchedules(Known) ||
+      none_of(Loops, [](const LoopNest &L) { return bool(L.schedule()); }))
+    return;
+  for (const LoopNest &Nest : Loops)
+    Nest.setSchedule({});
+  for (CallInst *Again : findChunkRepeats(F)) {
+    Again->replaceAllUsesWith(ConstantInt::getFalse(F.getContext()));
+    Again->eraseFromParent();
+  }
+  simplify(F);
+}
+
+} // namespace xteam::fuse

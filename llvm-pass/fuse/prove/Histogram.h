@@ -1,0 +1,42 @@
+// Could all threads update one array in place of their private copies? Each
+// copy must be set to the identity, then only updated by the operator, and at
+// last merged element by element into the copy of the enclosing construct or
+// into the original.
+
+#ifndef XTEAM_FUSE_PROVE_HISTOGRAM_H
+#define XTEAM_FUSE_PROVE_HISTOGRAM_H
+
+#include "fuse/model/Mapping.h"
+#include "fuse/model/Reduction.h"
+#include "support/Updates.h"
+
+namespace xteam::fuse {
+
+/// All that happens to the private copies of one array.
+struct Histogram {
+  llvm::RecurKind Operator = llvm::RecurKind::None;
+  llvm::Type *Element = nullptr;
+  uint64_t Bytes = 0;
+  llvm::Constant *Identity = nullptr;
+  /// As in Combination, for the merge into the original.
+  llvm::CmpInst::Predicate KeepsOldIf = llvm::CmpInst::BAD_FCMP_PREDICATE;
+
+  /// The team's first.
+  llvm::SmallVector<llvm::AllocaInst *, 2> Copies;
+  llvm::SmallVector<std::pair<Update, llvm::AllocaInst *>> Updates;
+  llvm::SmallVector<llvm::Instruction *> Initialisers;
+  llvm::SmallVector<llvm::StoreInst *> Merges;
+
+  /// The original is this far from a pointer that can be computed before the
+  /// reduction.
+  llvm::Value *OriginalBase = nullptr;
+  int64_t OriginalOffset = 0;
+};
+
+/// For each item of `Across`, the reduction across teams.
+std::vector<std::optional<Histogram>> findHistograms(const Reduction &Across,
+                                                     Mapping Map);
+
+} // namespace xteam::fuse
+
+#endif

@@ -1,0 +1,162 @@
+#include "fuse/prove/InnerLoop.h"
+
+#include "fuse/prove/Order.h"
+#include "support/Memory.h"
+
+using namespace llvm;
+
+namespace xteam::fuse {
+
+/// Whether `L` tests at its top, and its trip count is known before it starts.
+static bool isCounted(const Loop &L, ScalarEvolution &SE) {
+  BasicBlock *Header = L.getHeader();
+  if (!L.isLoopSimplifyForm() || L.getExitingBlock() != Header ||
+      L.getLoopLatch() == Header || !isa<BranchInst>(Header->getTerminator()) ||
+      any_of(*Header, [](Instruction &I) {
+        return I.mayReadOrWriteMemory() || I.isIntDivRem();
+      }))
+    return false;
+  const SCEV *Trips = SE.getBackedgeTakenCount(&L);
+  return !isa<SCEVCouldNotCompute>(Trips) && isKnownBefore(L, Trips, SE) &&
+         SE.getTypeSizeInBits(Trips->getType()) <= 64;
+}
+
+static BasicBlock *findTail(const Loop &Outer, const Loop &Inner,
+                            const DominatorTree &DT) {
+  const SmallPtrSet<BasicBlock *, 1> NextRow{Outer.getHeader()};
+  BasicBlock *Tail = nullptr;
+  for (BasicBlock *Block = Outer.getLoopLatch();
+       Block != Outer.getHeader() &&
+       !isPotentiallyReachable(Block, Inner.getHeader(), &NextRow, &DT);
+       Block = DT.getNode(Block)->getIDom()->getBlock())
+    Tail = Block;
+  return Tail;
+}
+
+/// Before the tail only the inner loop may write, and of private memory only
+/// reduction items, by updating them. Each thread's items then hold its part.
+static bool repeatsNoEffect(ParallelInnerLoop &Found, const DominatorTree &DT,
+                            const MemoryVisibility &Memory) {
+  SmallPtrSet<const Instruction *, 8> Updating;
+  SmallSetVector<Value *, 4> Updated;
+  for (BasicBlock *Block : Found.Inner->blocks())
+    for (Instruction &I : *Block)
+      if (const auto U = matchUpdate(I);
+          U && Memory.writtenBy(I) == Visibility::Private) {
+        Updating.insert({U->Old, U->Store});
+        Updated.insert(objectOf(U->Store->getPointerOperand()));
+      }
+
+  using enum Visibility;
+  for (BasicBlock *Block : Found.Outer->blocks()) {
+    for (Instruction &I : *Block) {
+      const Visibility Read = Memory.readBy(I), Written = Memory.writtenBy(I);
+      const bool CanRepeat =
+          (Read == None || Read == Public) &&
+          (Written == None || (Written == Public && Found.Inner->contains(&I)));
+      if (DT.dominates(Found.Tail, Block))
+        Found.TailWrites |= Written >= Public;
+      else if (!CanRepeat && !Updating.contains(&I))
+        return false;
+    }
+  }
+  return Found.Outer->getExitingBlock() == Found.Outer->getHeader() &&
+         areOnlyUpdated(*Found.Tail->getParent(), Mapping::Grid,
+                        Updated.getArrayRef());
+}
+
+/// Null unless the phi is a counter.
+static const SCEV *stepOf(PHINode &Carried, const Loop &L,
+                          ScalarEvolution &SE) {
+  const auto *Steps = SE.isSCEVable(Carried.getType())
+                          ? stepsIn(L, SE.getSCEV(&Carried))
+                          : nullptr;
+  const SCEV *Step = Steps ? Steps->getStepRecurrence(SE) : nullptr;
+  return Step && isKnownBefore(L, Step, SE) ? Step : nullptr;
+}
+
+/// Only the latch may update the variable, and nothing else in the loop read
+/// it.
+static std::optional<Combination> matchReduction(PHINode &Carried,
+                                                 const Loop &L) {
+  // Floating-point values may only be regrouped in a `simd` loop.
+  if (!Carried.getType()->isIntegerTy() &&
+      !getBooleanLoopAttribute(&L, "llvm.loop.vectorize.enable"))
+    return std::nullopt;
+  SmallVector<const Use *, 2> InLoop;
+  for (const Use &U : Carried.uses()) {
+    const auto *I = cast<Instruction>(U.getUser());
+    if (!L.contains(I))
+      continue;
+    if (I->getParent() != L.getLoopLatch() || isa<PHINode>(I))
+      return std::nullopt;
+    InLoop.push_back(&U);
+  }
+  auto Found = matchCombination(
+      InLoop, *Carried.getIncomingValueForBlock(L.getLoopLatch()));
+  return Found && !Found->takesNaN() ? Found : std::nullopt;
+}
+
+static bool carriesOnlyReductions(ParallelInnerLoop &Found,
+                                  ScalarEvolution &SE) {
+  const Loop &L = *Found.Inner;
+  if (!L.getExitBlock()->phis().empty())
+    return false;
+  for (Instruction &I : *L.getHeader()) {
+    if (auto *Carried = dyn_cast<PHINode>(&I)) {
+      if (const SCEV *Step = stepOf(*Carried, L, SE)) {
+        Found.Counters.emplace_back(Carried, Step);
+      } else if (const auto How = matchReduction(*Carried, L)) {
+        Found.Reduced.emplace_back(Carried, *How);
+        continue;
+      } else {
+        return false;
+      }
+    }
+    // Each lane would leave the loop with another value.
+    if (any_of(I.users(),
+               [&](User *U) { return !L.contains(cast<Instruction>(U)); }))
+      return false;
+  }
+  return true;
+}
+
+bool mayRegroupThreads(Function &F, const Facts &Known, Mapping Map) {
+  return Map == Mapping::Grid && !Known.Waits && !Known.RepeatsLoop &&
+         !Known.isObserved() && findChunkRepeats(F).empty();
+}
+
+std::optional<ParallelInnerLoop>
+findParallelInnerLoop(Function &F, const Facts &Known, LoopAnalyses &Analyses) {
+  const SmallVector<LoopNest> Loops = findLoops(F);
+  if (Loops.size() != 1 || Loops.front().hasThreadLimit() ||
+      relianceOf(Loops.front(), Known) == Reliance::Always)
+    return std::nullopt;
+
+  Loop *Outer = Loops.front().loop(Analyses.LI), *Inner = Outer;
+  if (!Outer || Outer->isInnermost() || !Outer->getLoopLatch() ||
+      !Outer->getHeader()->phis().empty())
+    return std::nullopt;
+  while (Inner->getSubLoops().size() == 1)
+    Inner = Inner->getSubLoops().front();
+  if (!Inner->isInnermost() || !isCounted(*Inner, Analyses.SE))
+    return std::nullopt;
+
+  ParallelInnerLoop Found{Loops.front(),
+                          Outer,
+                          Inner,
+                          findTail(*Outer, *Inner, Analyses.DT),
+                          /*TailWrites=*/false,
+                          std::make_unique<RowWalks>(*Inner, Analyses.SE),
+                          /*Counters=*/{},
+                          /*Reduced=*/{}};
+  const MemoryVisibility Memory(F);
+  if (!Found.Tail || !Found.Walks->areIndependent(Memory) ||
+      !Found.Walks->followRowsOf(*Outer, *Found.Nest.Next) ||
+      !repeatsNoEffect(Found, Analyses.DT, Memory) ||
+      !carriesOnlyReductions(Found, Analyses.SE))
+    return std::nullopt;
+  return Found;
+}
+
+} // namespace xteam::fuse

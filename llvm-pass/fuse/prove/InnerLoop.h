@@ -1,0 +1,42 @@
+// With the pragma on the outer of two loops, each thread walks along a row of
+// its own, and no two threads' loads coalesce. Could the lanes of a group run
+// the inner loop together? All would repeat the code before it, and the first
+// would run the code after it, the *tail*.
+
+#ifndef XTEAM_FUSE_PROVE_INNERLOOP_H
+#define XTEAM_FUSE_PROVE_INNERLOOP_H
+
+#include "fuse/model/Facts.h"
+#include "fuse/model/LoopNest.h"
+#include "fuse/model/Mapping.h"
+#include "fuse/prove/RowWalks.h"
+#include "support/LoopAnalyses.h"
+#include "support/Updates.h"
+
+namespace xteam::fuse {
+
+/// An inner loop that carries nothing but counters and reductions.
+struct ParallelInnerLoop {
+  LoopNest Nest;
+  llvm::Loop *Outer, *Inner;
+  /// The first block after the inner loops that every row runs.
+  llvm::BasicBlock *Tail;
+  bool TailWrites;
+  std::unique_ptr<RowWalks> Walks;
+  /// The phis of its header, with their steps or their operators.
+  llvm::SmallVector<std::pair<llvm::PHINode *, const llvm::SCEV *>> Counters;
+  llvm::SmallVector<std::pair<llvm::PHINode *, Combination>> Reduced;
+};
+
+/// Whether anything but the loop's own code stands in the way.
+bool mayRegroupThreads(llvm::Function &F, const Facts &Known, Mapping Map);
+
+/// For a kernel that passes that test, with its invariants hoisted. The result
+/// refers to `Analyses`.
+std::optional<ParallelInnerLoop> findParallelInnerLoop(llvm::Function &F,
+                                                       const Facts &Known,
+                                                       LoopAnalyses &Analyses);
+
+} // namespace xteam::fuse
+
+#endif

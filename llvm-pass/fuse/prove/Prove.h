@@ -1,0 +1,28 @@
+// This folder answers every question about what a valid program could observe.
+// Nothing in it changes a kernel, and what it cannot prove counts as
+// observable.
+//
+//   Can the body tell its thread or team?           Prove.cpp
+//   What do other threads and the host see of it?   Prove.cpp, TeamCode.h
+//   May an iteration rely on an earlier one?        Order.h, InnerLoop.h
+//   May iterations wait for each other?             Waits.h
+//   Is an object's address observable?              Addresses.h
+//   Could an access run earlier?                    Motion.h
+//   Is an array only updated by its operator?       Histogram.h
+
+#ifndef XTEAM_FUSE_PROVE_PROVE_H
+#define XTEAM_FUSE_PROVE_PROVE_H
+
+#include "fuse/model/Constructs.h"
+#include "fuse/model/Facts.h"
+#include "llvm/Support/Error.h"
+
+namespace xteam::fuse {
+
+/// Finds out what the body does and can observe. Refuses if that ties it to the
+/// threads that the compiler gave it.
+llvm::Expected<Facts> proveBody(llvm::Function &F, const Constructs &Found);
+
+} // namespace xteam::fuse
+
+#endif

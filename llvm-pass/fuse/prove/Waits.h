@@ -1,0 +1,16 @@
+// May a thread wait for another? Lanes of one wave cannot on every GPU.
+
+#ifndef XTEAM_FUSE_PROVE_WAITS_H
+#define XTEAM_FUSE_PROVE_WAITS_H
+
+#include "llvm/IR/Function.h"
+
+namespace xteam::fuse {
+
+/// The atomic and volatile reads, fences and calls in `F` that may be repeated
+/// until another thread has done something.
+llvm::SmallVector<const llvm::Instruction *> findWaits(llvm::Function &F);
+
+} // namespace xteam::fuse
+
+#endif

@@ -1,0 +1,94 @@
+// Each of flang's loops is one runtime call. It becomes a marked loop that
+// calls the body.
+
+#include "fuse/recognise/Loops.h"
+
+#include "fuse/model/Kernel.h"
+#include "kmpc/Fortran.h"
+#include "kmpc/Loops.h"
+#include "kmpc/Variables.h"
+#include "support/Inlining.h"
+#include "support/Memory.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using xteam::kmpc::CallbackLoop;
+using xteam::kmpc::Fn;
+
+namespace xteam::fuse {
+
+/// The chunk size as Schedule holds it.
+static Value *emitChunk(CallbackLoop Loop, const Use *Operand) {
+  if (!Operand || *Operand == Constant::getNullValue((*Operand)->getType()))
+    return nullptr;
+  IRBuilder<> B(Loop.Call);
+  Value *Chunk = B.CreateSExt(*Operand, B.getInt64Ty());
+  return isa<Constant>(Chunk)
+             ? Chunk
+             : B.CreateBinaryIntrinsic(Intrinsic::smax, Chunk, B.getInt64(1));
+}
+
+static Error mark(CallbackLoop Loop, Level Among, Constructs &Found) {
+  Function *Body = Loop.body();
+  auto *Within = const_cast<Region *>(
+      Found.regionOf(Loop.Call, DominatorTree(*Loop->getFunction())));
+  if (!Body || (Among == Level::Teams) == (Within != nullptr))
+    return refuse("its loop is not in the form that flang emits");
+  if (Among == Level::Grid)
+    Within->IsCombined = true;
+
+  const Schedule Chunks{emitChunk(Loop, Loop.teamChunk()),
+                        emitChunk(Loop, Loop.threadChunk())};
+  if (Among == Level::Grid && Chunks.OfTeams && !isEven(Chunks.OfTeams))
+    repeatForEachChunk(Loop->getParent()->splitBasicBlock(Loop.Call),
+                       Loop->getNextNode());
+
+  IRBuilder<> B(Loop.Call);
+  Value *Trips = Loop.tripCount();
+  const LoopNest Marked =
+      createLoop(B, Among, B.CreateZExt(Trips, B.getInt64Ty()),
+                 Trips->getType(), Within ? Within->ThreadLimit : nullptr);
+  Marked.setSchedule(Chunks);
+  B.CreateCall(
+      Body, {Marked.Next, B.CreateAddrSpaceCast(Loop.variables(),
+                                                Body->getArg(1)->getType())});
+  Loop->eraseFromParent();
+  return Error::success();
+}
+
+Expected<bool> markCallbackLoops(Function &F, Level Among, Constructs &Found) {
+  const SmallVector<CallInst *> Calls =
+      kmpc::callsTo(F, Among == Level::Grid    ? Fn::DistributeForLoop
+                       : Among == Level::Teams ? Fn::DistributeLoop
+                                               : Fn::ForLoop);
+  if (Calls.empty())
+    return false;
+  for (CallInst *Call : Calls)
+    if (Error Refusal = mark({{Call}}, Among, Found))
+      return Refusal;
+  inlineCallees(F);
+  return true;
+}
+
+void globaliseTeamVariables(Function &F) {
+  SmallVector<AllocaInst *> Variables;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Slot = dyn_cast<AllocaInst>(&I);
+        Slot && Slot->isStaticAlloca() &&
+        !kmpc::onlyPassesVariables(Slot->getAllocatedType()))
+      Variables.push_back(Slot);
+
+  // Allocas and their first uses are mixed, so each stays in its place.
+  for (AllocaInst *Slot : Variables) {
+    IRBuilder<> B(Slot);
+    Value *Globalised = kmpc::GlobalisedVariable::emit(B, bytesOf(*Slot)).Call;
+    for (User *U : make_early_inc_range(Slot->users()))
+      if (isa<LifetimeIntrinsic>(U))
+        cast<Instruction>(U)->eraseFromParent();
+    Slot->replaceAllUsesWith(
+        B.CreateAddrSpaceCast(Globalised, Slot->getType()));
+    Slot->eraseFromParent();
+  }
+}
+
+} // namespace xteam::fuse

@@ -1,0 +1,64 @@
+// The call that opens a parallel region on a device.
+
+#ifndef XTEAM_KMPC_PARALLEL_H
+#define XTEAM_KMPC_PARALLEL_H
+
+#include "ParallelRegion.h"
+#include "kmpc/Functions.h"
+
+namespace xteam::kmpc {
+
+struct ParallelCall : CallView<ParallelCall, Fn::Parallel> {
+  /// A region's parameters are two pointers to thread numbers, and then what it
+  /// captures. Each capture takes one pointer's room in the list.
+  static constexpr unsigned FirstCapture = 2, CaptureBytes = 8;
+
+  llvm::Value *location() const { return operand(0); }
+  /// The `if` clause, as an integer.
+  llvm::Value *condition() const { return operand(2); }
+  /// The `num_threads` clause, or -1.
+  llvm::Value *numThreads() const { return operand(3); }
+  /// Null in a form that no compiler emits.
+  llvm::Function *region() const {
+    return llvm::dyn_cast<llvm::Function>(operand(5));
+  }
+  /// What the workers of a generic kernel call. It fetches the captures.
+  llvm::Value *wrapper() const { return operand(6); }
+  /// Only the regions of SPMD kernels lack one.
+  bool hasWrapper() const {
+    return !llvm::isa<llvm::ConstantPointerNull>(wrapper());
+  }
+  llvm::Use &captures() const { return operand(7); }
+
+  /// Whether the region is as the compiler made it, and `num_threads` is not
+  /// `strict`.
+  bool isPlain() const { return hasFlags(0); }
+  /// Whether the region's one capture is the list itself.
+  bool takesList() const { return hasFlags(abi::RegionTakesList); }
+  void setRegionThatTakesList(llvm::Function &Region) const {
+    operand(5).set(&Region);
+    flags().set(
+        llvm::ConstantInt::get(flags()->getType(), abi::RegionTakesList));
+  }
+
+private:
+  llvm::Use &flags() const { return operand(9); }
+  bool hasFlags(uint64_t Wanted) const {
+    const auto *Flags = llvm::dyn_cast<llvm::ConstantInt>(flags());
+    return Flags && Flags->equalsInt(Wanted);
+  }
+};
+
+/// OpenMPOpt's barrier after code that it leaves to thread 0.
+struct GuardBarrier : CallView<GuardBarrier, Fn::GuardBarrier> {
+  /// The query that starts the guard. Null for any other use of the barrier.
+  llvm::Instruction *threadQuery() const {
+    return isCall(operand(1), Fn::HardwareThread)
+               ? llvm::cast<llvm::Instruction>(operand(1))
+               : nullptr;
+  }
+};
+
+} // namespace xteam::kmpc
+
+#endif

@@ -1,0 +1,42 @@
+// How the compilers place variables, and hand them to the runtime.
+
+#ifndef XTEAM_KMPC_VARIABLES_H
+#define XTEAM_KMPC_VARIABLES_H
+
+#include "kmpc/Functions.h"
+
+namespace xteam::kmpc {
+
+/// Clang *globalises* a local variable that another thread may reach: it takes
+/// it from the runtime's heap instead of the stack.
+struct GlobalisedVariable : CallView<GlobalisedVariable, Fn::AllocShared> {
+  llvm::Value *bytes() const { return operand(0); }
+  std::optional<uint64_t> constantBytes() const;
+  llvm::SmallVector<llvm::CallInst *> releases() const;
+  void resize(llvm::Value *Bytes) const;
+
+  static GlobalisedVariable emit(llvm::IRBuilderBase &B, uint64_t Bytes);
+  void emitRelease(llvm::IRBuilderBase &B) const;
+};
+
+/// Whether `I` makes a local variable, on the stack or globalised.
+bool isVariable(const llvm::Instruction &I);
+
+/// A variable with an `allocate` clause or directive, and no alignment.
+struct AllocatedVariable : CallView<AllocatedVariable, Fn::Alloc> {
+  llvm::Value *bytes() const { return operand(1); }
+};
+
+/// The stores that fill a list of pointers on the stack of `Call`'s function.
+llvm::SmallVector<llvm::StoreInst *> storesIntoList(const llvm::Use &List);
+
+/// The variable on the stack, if any, whose address is stored.
+llvm::AllocaInst *storedLocal(llvm::StoreInst &Store);
+
+struct CopyprivateCall : CallView<CopyprivateCall, Fn::Copyprivate> {
+  llvm::Use &list() const { return operand(3); }
+};
+
+} // namespace xteam::kmpc
+
+#endif

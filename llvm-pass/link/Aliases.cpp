@@ -1,0 +1,15 @@
+// Clang calls most constructors and destructors through an alias, which the
+// later passes would not see through.
+
+#include "link/Link.h"
+
+using namespace llvm;
+
+bool xteam::link::bypassAliases(Module &M) {
+  for (GlobalAlias &Alias : M.aliases())
+    if (!Alias.isInterposable() && isa<Function>(Alias.getAliasee()))
+      Alias.replaceUsesWithIf(Alias.getAliasee(), [](const Use &U) {
+        return isa<CallBase>(U.getUser());
+      });
+  return !M.alias_empty();
+}

@@ -1,0 +1,38 @@
+// What a call that was not inlined can learn or do.
+
+#ifndef XTEAM_SUPPORT_CALLEFFECTS_H
+#define XTEAM_SUPPORT_CALLEFFECTS_H
+
+#include "llvm/IR/InstrTypes.h"
+
+namespace xteam {
+
+/// Ordered: each can do more than the one before.
+enum class CallKind {
+  /// At most reads and writes through its arguments.
+  Computes,
+  /// May touch any memory, print, or end the program.
+  Acts,
+  /// Tells which team calls it.
+  ObservesTeam,
+  /// Tells which thread calls it, or communicates with other threads.
+  ObservesThread,
+  /// May do anything, and may need the runtime's state.
+  Unknown,
+};
+
+CallKind classify(const llvm::CallBase &Call);
+
+/// Whether only its definition can tell what a call does.
+bool needsDefinition(const llvm::CallBase &Call);
+
+/// Whether `I` names a variable in shared memory, which each team has for
+/// itself.
+bool usesSharedMemory(const llvm::Instruction &I);
+
+/// Vendor maths. It is never inlined, so that all targets see the same loop.
+bool isMathCall(const llvm::Instruction &I);
+
+} // namespace xteam
+
+#endif

@@ -1,0 +1,28 @@
+// With debug information, a region passes its variables on to a second
+// function, whose parameters clang declares `restrict`. But two references may
+// name one object, and other threads may write a shared variable.
+
+#include "kmpc/Outlined.h"
+#include "workarounds/Workarounds.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace xteam::workarounds {
+
+bool unrestrictDebugParameters(Module &M) {
+  bool Changed = false;
+  for (Function &Region : M) {
+    Function &Code = kmpc::codeOf(Region);
+    if (&Code == &Region || Code.arg_size() != Region.arg_size())
+      continue;
+    for (auto [Outer, Inner] : zip(Region.args(), Code.args()))
+      if (Inner.hasNoAliasAttr() && !Outer.hasNoAliasAttr()) {
+        Inner.removeAttr(Attribute::NoAlias);
+        Changed = true;
+      }
+  }
+  return Changed;
+}
+
+} // namespace xteam::workarounds

@@ -1,0 +1,34 @@
+// `simd` makes clang insist on vectorising a loop. On a GPU that mostly fails,
+// with a warning at the link that no flag turns off; where it works, it
+// reorders floating-point sums on one vendor's GPUs alone. Clang also says that
+// iterations are independent, though all update one copy of an array item.
+
+#include "workarounds/Workarounds.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace xteam::workarounds {
+
+bool dropSimdHints(Module &M) {
+  constexpr StringLiteral Independent = "llvm.loop.parallel_accesses";
+  // All latches of a loop must share one node.
+  DenseMap<MDNode *, MDNode *> Replacements;
+  for (Function &F : M)
+    for (BasicBlock &Block : F) {
+      MDNode *Hints = Block.getTerminator()->getMetadata(LLVMContext::MD_loop);
+      if (!Hints ||
+          (!findOptionMDForLoopID(Hints, "llvm.loop.vectorize.enable") &&
+           !findOptionMDForLoopID(Hints, Independent)))
+        continue;
+      MDNode *&Without = Replacements[Hints];
+      if (!Without)
+        Without = makePostTransformationMetadata(
+            M.getContext(), Hints, {"llvm.loop.vectorize.", Independent}, {});
+      Block.getTerminator()->setMetadata(LLVMContext::MD_loop, Without);
+    }
+  return !Replacements.empty();
+}
+
+} // namespace xteam::workarounds

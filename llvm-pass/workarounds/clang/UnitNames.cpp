@@ -1,0 +1,23 @@
+// Clang names a kernel after its function and line, and lets the link merge
+// those of one name. But a static function, or a template for a file's own
+// type, can be something else in each translation unit.
+
+#include "kmpc/Kernel.h"
+#include "support/PlanAttribute.h"
+#include "workarounds/Workarounds.h"
+
+using namespace llvm;
+
+bool xteam::workarounds::nameKernelsByUnit(Module &M) {
+  bool Changed = false;
+  for (Function &Kernel : M) {
+    const StringRef Suffix = unitSuffix(Kernel);
+    const auto Environment = kmpc::KernelEnvironment::of(Kernel);
+    if (!Environment || Kernel.getName().ends_with(Suffix))
+      continue;
+    Kernel.setName((Kernel.getName() + Suffix).str());
+    Environment->renameFor(Kernel);
+    Changed = true;
+  }
+  return Changed;
+}

@@ -1,0 +1,29 @@
+// Flang leaves some of a kernel's debug locations in the regions that it
+// outlines, which stops the device link. This gives each instruction a location
+// in its own function.
+
+#include "workarounds/Workarounds.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+bool xteam::workarounds::localiseDebugLocations(Module &M) {
+  for (Function &F : M) {
+    DISubprogram *Own = F.getSubprogram();
+    auto IsForeign = [&](const DebugLoc &Place) {
+      return Place && Place->getInlinedAtScope()->getSubprogram() != Own;
+    };
+    for (Instruction &I : instructions(F)) {
+      for (DbgRecord &Record : make_early_inc_range(I.getDbgRecordRange()))
+        if (IsForeign(Record.getDebugLoc()))
+          Record.eraseFromParent();
+      if (const DebugLoc &Place = I.getDebugLoc(); IsForeign(Place))
+        I.setDebugLoc(Own ? DILocation::get(M.getContext(), Place.getLine(),
+                                            Place.getCol(), Own)
+                          : nullptr);
+    }
+  }
+  return true;
+}

@@ -1,0 +1,35 @@
+// If a function is known to touch only what its arguments point to, and
+// OpenMPOpt finds that they point to globals, it concludes that a call touches
+// nothing, and deletes it. This takes that knowledge away before it runs.
+
+#include "workarounds/Hooks.h"
+#include "workarounds/Workarounds.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace xteam::workarounds {
+
+static MemoryEffects widen(MemoryEffects Effects) {
+  return Effects | MemoryEffects(Effects.getModRef(IRMemLocation::ArgMem));
+}
+
+void widenMemoryEffectsOf(Function &F) {
+  if (F.hasFnAttribute(Attribute::Memory))
+    F.setMemoryEffects(widen(F.getMemoryEffects()));
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I);
+        Call && !isa<IntrinsicInst>(I) &&
+        Call->getAttributes().hasFnAttr(Attribute::Memory))
+      Call->setMemoryEffects(widen(Call->getAttributes().getMemoryEffects()));
+}
+
+bool widenMemoryEffects(Module &M) {
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      widenMemoryEffectsOf(F);
+  return true;
+}
+
+} // namespace xteam::workarounds
