@@ -132,17 +132,6 @@ add_library(XteamPass MODULE
   workarounds/openmpopt/StackAccesses.cpp
 )
 target_link_libraries(XteamPass PRIVATE XteamPlugin)
-target_precompile_headers(XteamPass PRIVATE
-  <llvm/Analysis/LoopInfo.h>
-  <llvm/Analysis/OptimizationRemarkEmitter.h>
-  <llvm/Analysis/ValueTracking.h>
-  <llvm/IR/Dominators.h>
-  <llvm/IR/IRBuilder.h>
-  <llvm/IR/InstIterator.h>
-  <llvm/IR/IntrinsicInst.h>
-  <llvm/IR/Module.h>
-  <llvm/IR/PassManager.h>
-  <llvm/IR/PatternMatch.h>
-)
+target_precompile_headers(XteamPass PRIVATE LLVM.h)
 
 add_subdirectory(workarounds/ast)

@@ -4,8 +4,7 @@
 #include "fuse/Fuse.h"
 #include "fuse/model/Steps.h"
 #include "host/Host.h"
-#include "lanes/CheckTeamCalls.h"
-#include "lanes/FoldLanes.h"
+#include "lanes/Lanes.h"
 #include "link/Link.h"
 #include "workarounds/Hooks.h"
 #include "workarounds/Workarounds.h"
@@ -15,7 +14,6 @@
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 
-using namespace llvm;
 using namespace xteam;
 using workarounds::Workaround;
 

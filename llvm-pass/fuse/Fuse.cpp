@@ -13,13 +13,9 @@
 #include "support/Policy.h"
 #include "support/Simplify.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-
-using namespace llvm;
-using xteam::kmpc::Fn;
 
 namespace xteam::fuse {
 namespace {

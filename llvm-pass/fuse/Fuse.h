@@ -8,7 +8,7 @@
 
 namespace xteam::fuse {
 
-bool fuseKernels(llvm::Module &M, const PassContext &Context);
+bool fuseKernels(Module &M, const PassContext &Context);
 
 enum class Detail {
   /// Each kernel's loops, facts, mapping, items and plan, or its refusal.
@@ -18,7 +18,7 @@ enum class Detail {
 };
 
 /// Fuses the kernels of a copy of `M`, and prints what happens.
-void printKernels(const llvm::Module &M, Detail Wanted, llvm::raw_ostream &Out);
+void printKernels(const Module &M, Detail Wanted, raw_ostream &Out);
 
 } // namespace xteam::fuse
 

@@ -2,8 +2,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 std::string summarise(const Decisions &Made) {

@@ -13,8 +13,8 @@ std::string summarise(const Decisions &Made);
 // For the printer pass.
 
 /// While the loops are markers, and their divisions hoisted but not replaced.
-void printLoops(llvm::raw_ostream &Out, llvm::Function &F);
-void printDecisions(llvm::raw_ostream &Out, const Decisions &Made);
+void printLoops(raw_ostream &Out, Function &F);
+void printDecisions(raw_ostream &Out, const Decisions &Made);
 
 } // namespace xteam::fuse
 

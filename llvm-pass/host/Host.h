@@ -4,21 +4,21 @@
 #ifndef XTEAM_HOST_HOST_H
 #define XTEAM_HOST_HOST_H
 
-#include "llvm/IR/Module.h"
+#include "LLVM.h"
 
 namespace xteam::host {
 
 /// On the device: notes on each kernel where the original items of its
 /// reductions are. It reads the compiler's reduction calls, so it comes before
 /// fusing.
-bool noteReducedItems(llvm::Module &M);
+bool noteReducedItems(Module &M);
 
 /// Sends the launches of kernels that have a plan to the host library, and has
 /// each launch claim the items that it reduces into.
-bool redirectLaunches(llvm::Module &M);
+bool redirectLaunches(Module &M);
 
 /// Counts the maps that bypass the host library; see __xteam_map_changes.
-bool countMapChanges(llvm::Module &M);
+bool countMapChanges(Module &M);
 
 } // namespace xteam::host
 

@@ -8,10 +8,10 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Object/OffloadBinary.h"
 
-using namespace llvm;
-using xteam::kmpc::LaunchCall;
-
 namespace xteam::host {
+
+using kmpc::LaunchCall;
+
 namespace {
 
 /// What all targets of a build have made of one target region.

@@ -2,10 +2,7 @@
 
 #include "kmpc/Offloading.h"
 
-using namespace llvm;
-using xteam::kmpc::Fn;
-
-bool xteam::host::countMapChanges(Module &M) {
+bool xteam::host::countMapChanges(llvm::Module &M) {
   // The host's code is compiled twice. Only the second time, with the device's
   // code in it, have the launches been redirected.
   if (kmpc::embeddedImages(M).empty())

@@ -10,17 +10,9 @@
 #include "support/CallGraph.h"
 #include "support/Memory.h"
 #include "support/PlanAttribute.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 
 #include <map>
 #include <set>
-
-using namespace llvm;
 
 namespace xteam::host {
 

@@ -1,9 +1,5 @@
 #include "kmpc/Functions.h"
 
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
-
 namespace xteam {
 
 Function *calleeOf(const Value *V) {

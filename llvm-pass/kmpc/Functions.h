@@ -3,21 +3,19 @@
 #ifndef XTEAM_KMPC_FUNCTIONS_H
 #define XTEAM_KMPC_FUNCTIONS_H
 
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/Module.h"
+#include "LLVM.h"
 
 namespace xteam {
 
 /// Null unless `V` is a direct call.
-llvm::Function *calleeOf(const llvm::Value *V);
+Function *calleeOf(const Value *V);
 /// Empty unless `I` is a direct call.
-llvm::StringRef calleeName(const llvm::Instruction &I);
+StringRef calleeName(const Instruction &I);
 
-llvm::SmallVector<llvm::CallInst *>
-findCalls(llvm::Function &Within,
-          llvm::function_ref<bool(const llvm::Function &Callee)> IsWanted);
-llvm::SmallVector<llvm::CallInst *> callsOf(llvm::Function &Callee);
+SmallVector<CallInst *>
+findCalls(Function &Within,
+          function_ref<bool(const Function &Callee)> IsWanted);
+SmallVector<CallInst *> callsOf(Function &Callee);
 
 namespace kmpc {
 
@@ -28,54 +26,54 @@ enum class Fn {
 };
 
 /// `F` may be null.
-Fn identify(const llvm::Function *F);
-llvm::StringRef nameOf(Fn Which);
+Fn identify(const Function *F);
+StringRef nameOf(Fn Which);
 
 /// Whether `F` is any of the runtime's functions for compilers, listed or not.
-bool isEntryPoint(const llvm::Function &F);
+bool isEntryPoint(const Function &F);
 /// Whether `F` is any of OpenMP's routines for programs, listed or not.
-bool isRoutine(const llvm::Function &F);
+bool isRoutine(const Function &F);
 
-bool isCall(const llvm::Value *V, llvm::ArrayRef<Fn> Any);
-llvm::SmallVector<llvm::CallInst *> callsTo(llvm::Function &Within,
-                                            llvm::ArrayRef<Fn> Any);
-llvm::SmallVector<llvm::CallInst *> callsTo(llvm::Module &Within,
-                                            llvm::ArrayRef<Fn> Any);
-bool hasCall(llvm::Function &Within, llvm::ArrayRef<Fn> Any);
+bool isCall(const Value *V, ArrayRef<Fn> Any);
+SmallVector<CallInst *> callsTo(Function &Within, ArrayRef<Fn> Any);
+SmallVector<CallInst *> callsTo(Module &Within, ArrayRef<Fn> Any);
+bool hasCall(Function &Within, ArrayRef<Fn> Any);
 
 /// Declares the function, if need be, with the types of these arguments.
-llvm::CallInst *emitCall(llvm::IRBuilderBase &B, Fn Which, llvm::Type *Result,
-                         llvm::ArrayRef<llvm::Value *> Args = {});
-llvm::Value *emitGlobalThreadNumber(llvm::IRBuilderBase &B,
-                                    llvm::Value *Location);
+CallInst *emitCall(IRBuilderBase &B, Fn Which, Type *Result,
+                   ArrayRef<Value *> Args = {});
+Value *emitGlobalThreadNumber(IRBuilderBase &B, Value *Location);
 
 /// The base of the types that name the operands of a call.
 template <class View, Fn... Any> struct CallView {
-  llvm::CallInst *Call = nullptr;
+  CallInst *Call = nullptr;
 
-  llvm::CallInst *operator->() const { return Call; }
+  CallInst *operator->() const { return Call; }
 
-  static std::optional<View> match(const llvm::Value *V) {
+  static std::optional<View> match(const Value *V) {
     if (!isCall(V, {Any...}))
       return std::nullopt;
-    return View{{llvm::cast<llvm::CallInst>(const_cast<llvm::Value *>(V))}};
+    return View{{cast<CallInst>(const_cast<Value *>(V))}};
   }
 
   /// All such calls in a function or module.
   template <class Unit> static std::vector<View> in(Unit &Within) {
     std::vector<View> Views;
-    for (llvm::CallInst *Each : callsTo(Within, {Any...}))
+    for (CallInst *Each : callsTo(Within, {Any...}))
       Views.push_back({{Each}});
     return Views;
   }
 
 protected:
-  llvm::Use &operand(unsigned Position) const {
+  Use &operand(unsigned Position) const {
     return Call->getArgOperandUse(Position);
   }
 };
 
 } // namespace kmpc
+
+using kmpc::Fn;
+
 } // namespace xteam
 
 #endif

@@ -5,8 +5,6 @@
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
 
-using namespace llvm;
-
 namespace xteam::kmpc {
 
 static_assert(int{abi::BareMode} == omp::OMP_TGT_EXEC_MODE_BARE &&

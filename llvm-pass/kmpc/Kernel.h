@@ -10,18 +10,17 @@
 namespace xteam::kmpc {
 
 /// Whether `M` is OpenMP code for an NVIDIA or AMD GPU.
-bool isDeviceCode(const llvm::Module &M);
+bool isDeviceCode(const Module &M);
 
 // A kernel has a parameter for each map entry that is a kernel argument. These
 // are its *variables*. One more parameter is libomptarget's own.
 
-llvm::MutableArrayRef<llvm::Argument> variablesOf(llvm::Function &Kernel);
-llvm::Argument &launchEnvironmentOf(llvm::Function &Kernel);
+MutableArrayRef<Argument> variablesOf(Function &Kernel);
+Argument &launchEnvironmentOf(Function &Kernel);
 /// Among the variables; nothing for libomptarget's parameter.
-std::optional<unsigned> positionOf(const llvm::Argument &Parameter);
+std::optional<unsigned> positionOf(const Argument &Parameter);
 /// The type of `Kernel` with other variables.
-llvm::FunctionType *withVariables(const llvm::Function &Kernel,
-                                  llvm::ArrayRef<llvm::Type *> Variables);
+FunctionType *withVariables(const Function &Kernel, ArrayRef<Type *> Variables);
 
 /// The constant from which libomptarget and the runtime learn how to run a
 /// kernel.
@@ -29,9 +28,9 @@ class KernelEnvironment {
 public:
   using Fields = abi::KernelEnvironment;
 
-  static std::optional<KernelEnvironment> of(const llvm::Function &Kernel);
+  static std::optional<KernelEnvironment> of(const Function &Kernel);
   /// That of the kernel that `Part` is, or was outlined from.
-  static std::optional<KernelEnvironment> around(llvm::Function &Part);
+  static std::optional<KernelEnvironment> around(Function &Part);
 
   /// For the integer fields.
   template <class T> int64_t get(T Fields::*Field) const {
@@ -46,52 +45,51 @@ public:
   bool isSpmd() const { return mode() & abi::SpmdMode; }
 
   /// Ties it to a kernel that has a new name.
-  void renameFor(const llvm::Function &Kernel) const;
+  void renameFor(const Function &Kernel) const;
 
-  llvm::GlobalVariable *Global;
+  GlobalVariable *Global;
 
 private:
-  explicit KernelEnvironment(llvm::GlobalVariable *Global) : Global(Global) {}
+  explicit KernelEnvironment(GlobalVariable *Global) : Global(Global) {}
 
   /// The compiler nests the integer fields in a struct of their own.
-  llvm::Constant *integers() const {
+  Constant *integers() const {
     return Global->getInitializer()->getAggregateElement(0U);
   }
   template <class T> unsigned indexOf(T Fields::*Field) const {
     return fieldIndex(integers()->getType(), Field, Global->getDataLayout());
   }
-  llvm::ConstantInt *read(unsigned Index) const;
+  ConstantInt *read(unsigned Index) const;
   void write(unsigned Index, int64_t Value) const;
 };
 
 /// The kernels that have a main thread.
-llvm::SmallVector<llvm::Function *> genericKernels(llvm::Module &M);
+SmallVector<Function *> genericKernels(Module &M);
 
 /// Where the program's code starts and ends in `F`. In a generic kernel, the
 /// main thread is alone only between these.
-llvm::Instruction *startOfOwnCode(llvm::Function &F);
-llvm::SmallVector<llvm::Instruction *> endsOfOwnCode(llvm::Function &F);
+Instruction *startOfOwnCode(Function &F);
+SmallVector<Instruction *> endsOfOwnCode(Function &F);
 
 /// Lets every thread run the program's code, without the runtime's state.
-void removeStartAndEnd(llvm::Function &Kernel);
+void removeStartAndEnd(Function &Kernel);
 
 /// Stops OpenMPOpt from making `Kernel` SPMD.
-void keepGeneric(llvm::Function &Kernel);
+void keepGeneric(Function &Kernel);
 
 /// Makes the kernel that `Part` belongs to run with one thread for each team,
 /// which is what a generic kernel gets if its regions have no wrappers.
-void makeSerial(llvm::Function &Part);
+void makeSerial(Function &Part);
 
 /// Makes a kernel SPMD, for teams of up to `MaxThreads`, and spares its
 /// launches the allocation of reduction records.
-void configureAsSpmd(llvm::Function &Kernel, KernelEnvironment Environment,
+void configureAsSpmd(Function &Kernel, KernelEnvironment Environment,
                      uint32_t MaxThreads);
 
 /// Emits the rest of an SPMD kernel that is one parallel region, which captures
 /// the one pointer that `Captures` holds.
-void emitKernelOfOneRegion(llvm::IRBuilderBase &B,
-                           KernelEnvironment Environment,
-                           llvm::Function &Region, llvm::Value *Captures);
+void emitKernelOfOneRegion(IRBuilderBase &B, KernelEnvironment Environment,
+                           Function &Region, Value *Captures);
 
 } // namespace xteam::kmpc
 

@@ -1,14 +1,8 @@
 #include "kmpc/Loops.h"
 
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/PatternMatch.h"
-
-using namespace llvm;
-using namespace llvm::PatternMatch;
-using omp::OMPScheduleType;
-
 namespace xteam::kmpc {
+
+using omp::OMPScheduleType;
 
 CallInst *LoopStart::fetch() const {
   for (BasicBlock *Next : successors(Call->getParent()))

@@ -5,8 +5,6 @@
 
 #include "kmpc/Functions.h"
 #include "kmpc/Parallel.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
 
 namespace xteam::kmpc {
@@ -24,68 +22,65 @@ struct LoopStart
   /// A dynamic loop fetches each of its chunks from the runtime.
   bool isDynamic() const { return isCall(Call, Fn::DispatchInit); }
   /// The call that does so. Null in an unfamiliar form.
-  llvm::CallInst *fetch() const;
+  CallInst *fetch() const;
 
   /// Where the runtime says whether this thread or team has the last iteration,
   /// and where it puts the first index of a chunk.
-  llvm::Value *lastFlag() const;
-  llvm::Value *lowerBound() const;
+  Value *lastFlag() const;
+  Value *lowerBound() const;
   /// The last index of the whole loop, for a builder before the call.
-  llvm::Value *emitLastIndex(llvm::IRBuilderBase &B) const;
+  Value *emitLastIndex(IRBuilderBase &B) const;
 
-  llvm::Use &chunk() const { return operand(isDynamic() ? 6 : 8); }
+  Use &chunk() const { return operand(isDynamic() ? 6 : 8); }
   /// Clang's default for the teams of a combined loop.
   bool hasChunkOfTeamSize() const;
-  llvm::Type *indexType() const { return chunk()->getType(); }
+  Type *indexType() const { return chunk()->getType(); }
   bool hasSignedIndex() const { return !calleeName(*Call).ends_with("u"); }
 
   /// Without the modifier `monotonic` or `nonmonotonic`.
-  llvm::omp::OMPScheduleType schedule() const;
+  omp::OMPScheduleType schedule() const;
   bool hasModifier() const { return schedule() != scheduleWithModifier(); }
 
 private:
-  llvm::omp::OMPScheduleType scheduleWithModifier() const;
+  omp::OMPScheduleType scheduleWithModifier() const;
 };
 
 /// A loop that steps an index through one chunk.
 struct IndexLoop {
-  llvm::Value *Index;
-  llvm::BasicBlock *Preheader, *Header;
+  Value *Index;
+  BasicBlock *Preheader, *Header;
   /// The `distribute` half of a combined loop has no index loop of its own. It
   /// steps from chunk to chunk, and hands each to this region.
-  llvm::CallInst *ChunkRegion;
+  CallInst *ChunkRegion;
 };
 
 struct LoopsOfStart {
   /// Two under `simd if`, and otherwise one.
-  llvm::SmallVector<IndexLoop, 2> Indexed;
+  SmallVector<IndexLoop, 2> Indexed;
   /// The loops that go from one chunk to the next.
-  llvm::SmallSetVector<llvm::Loop *, 2> OverChunks;
+  SmallSetVector<Loop *, 2> OverChunks;
 };
 
 /// Nothing in an unfamiliar form.
-std::optional<LoopsOfStart> findLoopsOf(LoopStart Start,
-                                        const llvm::DominatorTree &DT,
-                                        const llvm::LoopInfo &LI);
+std::optional<LoopsOfStart>
+findLoopsOf(LoopStart Start, const DominatorTree &DT, const LoopInfo &LI);
 
 /// The one way out of `L` that does not end the program, or null.
-llvm::BasicBlock *exitOf(const llvm::Loop &L);
+BasicBlock *exitOf(const Loop &L);
 
 /// One of flang's loops on a device. The runtime calls the body with each
 /// iteration's number and a pointer to its variables.
 struct CallbackLoop : CallView<CallbackLoop, Fn::DistributeForLoop,
                                Fn::DistributeLoop, Fn::ForLoop> {
   /// Null in an unfamiliar form.
-  llvm::Function *body() const {
-    return llvm::dyn_cast<llvm::Function>(operand(1));
-  }
-  llvm::Value *variables() const { return operand(2); }
-  llvm::Value *tripCount() const { return operand(3); }
+  Function *body() const { return dyn_cast<Function>(operand(1)); }
+  Value *variables() const { return operand(2); }
+  Value *tripCount() const { return operand(3); }
 
   /// Null unless the loop is shared among teams, or among threads. A chunk size
   /// of zero leaves the choice open.
-  llvm::Use *teamChunk() const;
-  llvm::Use *threadChunk() const;
+  Use *teamChunk() const;
+  Use *threadChunk() const;
 };
 
 } // namespace xteam::kmpc

@@ -2,10 +2,7 @@
 
 #include "kmpc/Outlined.h"
 #include "kmpc/Records.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
-
-using namespace llvm;
 
 namespace xteam::kmpc {
 

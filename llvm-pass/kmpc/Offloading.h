@@ -10,40 +10,40 @@ namespace xteam::kmpc {
 
 /// A row of the table that ties the host's addresses to symbols on a device.
 struct OffloadEntry {
-  llvm::GlobalVariable *Global;
+  GlobalVariable *Global;
 
-  static std::vector<OffloadEntry> in(llvm::Module &M);
+  static std::vector<OffloadEntry> in(Module &M);
 
   /// For a kernel, a global that its launches name.
-  llvm::Constant *address() const;
-  llvm::StringRef symbol() const;
+  Constant *address() const;
+  StringRef symbol() const;
   /// For a kernel. The entry and its address are weak, so they are renamed too.
-  void setSymbol(llvm::StringRef Name) const;
+  void setSymbol(StringRef Name) const;
 };
 
 /// Whether libomptarget reads from `G` the device's address of a function that
 /// was declared `indirect`.
-bool namesIndirectFunction(const llvm::GlobalVariable &G);
+bool namesIndirectFunction(const GlobalVariable &G);
 
 /// The packed device code that a host module holds.
-llvm::SmallVector<llvm::StringRef> embeddedImages(const llvm::Module &Host);
+SmallVector<StringRef> embeddedImages(const Module &Host);
 
 struct LaunchCall : CallView<LaunchCall, Fn::Launch> {
-  llvm::Value *device() const { return operand(1); }
+  Value *device() const { return operand(1); }
   /// Points to an abi::KernelArguments.
-  llvm::Value *arguments() const { return operand(5); }
+  Value *arguments() const { return operand(5); }
   /// Has libomptarget wait for the kernel.
   void clearNoWait() const;
 };
 
 /// The constant that holds the map types of one construct's entries.
 struct MapTypes {
-  llvm::GlobalVariable *Table;
+  GlobalVariable *Table;
 
-  static std::vector<MapTypes> in(llvm::Module &M);
+  static std::vector<MapTypes> in(Module &M);
 
-  const llvm::ConstantDataArray &entries() const {
-    return *llvm::cast<llvm::ConstantDataArray>(Table->getInitializer());
+  const ConstantDataArray &entries() const {
+    return *cast<ConstantDataArray>(Table->getInitializer());
   }
   unsigned size() const { return entries().getNumElements(); }
   int64_t operator[](unsigned Entry) const {
@@ -56,7 +56,7 @@ struct MapTypes {
 
 /// The list of the entries' addresses, if `User` hands their types to a launch
 /// or to the end of a data region, which may copy back. Otherwise null.
-llvm::Value *findBeginsOfCopyBack(llvm::User &User);
+Value *findBeginsOfCopyBack(User &User);
 
 } // namespace xteam::kmpc
 

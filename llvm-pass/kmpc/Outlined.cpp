@@ -1,9 +1,6 @@
 #include "kmpc/Outlined.h"
 
 #include "kmpc/Functions.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam::kmpc {
 

@@ -13,38 +13,33 @@ struct ParallelCall : CallView<ParallelCall, Fn::Parallel> {
   /// captures. Each capture takes one pointer's room in the list.
   static constexpr unsigned FirstCapture = 2, CaptureBytes = 8;
 
-  llvm::Value *location() const { return operand(0); }
+  Value *location() const { return operand(0); }
   /// The `if` clause, as an integer.
-  llvm::Value *condition() const { return operand(2); }
+  Value *condition() const { return operand(2); }
   /// The `num_threads` clause, or -1.
-  llvm::Value *numThreads() const { return operand(3); }
+  Value *numThreads() const { return operand(3); }
   /// Null in a form that no compiler emits.
-  llvm::Function *region() const {
-    return llvm::dyn_cast<llvm::Function>(operand(5));
-  }
+  Function *region() const { return dyn_cast<Function>(operand(5)); }
   /// What the workers of a generic kernel call. It fetches the captures.
-  llvm::Value *wrapper() const { return operand(6); }
+  Value *wrapper() const { return operand(6); }
   /// Only the regions of SPMD kernels lack one.
-  bool hasWrapper() const {
-    return !llvm::isa<llvm::ConstantPointerNull>(wrapper());
-  }
-  llvm::Use &captures() const { return operand(7); }
+  bool hasWrapper() const { return !isa<ConstantPointerNull>(wrapper()); }
+  Use &captures() const { return operand(7); }
 
   /// Whether the region is as the compiler made it, and `num_threads` is not
   /// `strict`.
   bool isPlain() const { return hasFlags(0); }
   /// Whether the region's one capture is the list itself.
   bool takesList() const { return hasFlags(abi::RegionTakesList); }
-  void setRegionThatTakesList(llvm::Function &Region) const {
+  void setRegionThatTakesList(Function &Region) const {
     operand(5).set(&Region);
-    flags().set(
-        llvm::ConstantInt::get(flags()->getType(), abi::RegionTakesList));
+    flags().set(ConstantInt::get(flags()->getType(), abi::RegionTakesList));
   }
 
 private:
-  llvm::Use &flags() const { return operand(9); }
+  Use &flags() const { return operand(9); }
   bool hasFlags(uint64_t Wanted) const {
-    const auto *Flags = llvm::dyn_cast<llvm::ConstantInt>(flags());
+    const auto *Flags = dyn_cast<ConstantInt>(flags());
     return Flags && Flags->equalsInt(Wanted);
   }
 };
@@ -52,9 +47,9 @@ private:
 /// OpenMPOpt's barrier after code that it leaves to thread 0.
 struct GuardBarrier : CallView<GuardBarrier, Fn::GuardBarrier> {
   /// The query that starts the guard. Null for any other use of the barrier.
-  llvm::Instruction *threadQuery() const {
+  Instruction *threadQuery() const {
     return isCall(operand(1), Fn::HardwareThread)
-               ? llvm::cast<llvm::Instruction>(operand(1))
+               ? cast<Instruction>(operand(1))
                : nullptr;
   }
 };

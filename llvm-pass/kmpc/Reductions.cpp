@@ -3,11 +3,6 @@
 #include "kmpc/Kernel.h"
 #include "kmpc/Outlined.h"
 #include "kmpc/Variables.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/PatternMatch.h"
-
-using namespace llvm;
 
 namespace xteam::kmpc {
 
@@ -77,7 +72,6 @@ SmallVector<Value *> ReduceCall::items() const {
 }
 
 BranchInst *ReduceCall::mergeBranch() const {
-  using namespace PatternMatch;
   auto *Branch = dyn_cast<BranchInst>(Call->getParent()->getTerminator());
   return Branch && Branch->isConditional() &&
                  PatternMatch::match(Branch->getCondition(),

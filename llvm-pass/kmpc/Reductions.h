@@ -24,52 +24,51 @@ struct ReduceCall : CallView<ReduceCall, Fn::ParallelReduce, Fn::TeamsReduce> {
 
   /// An item, as the shuffle helper sees it.
   struct ItemType {
-    llvm::Type *Data;
+    Type *Data;
     /// If set, the list points to one of these Fortran descriptors instead.
-    llvm::Type *Descriptor;
+    Type *Descriptor;
   };
 
   bool spansTeams() const { return isCall(Call, Fn::TeamsReduce); }
   /// How many teams can have a record at once. Across teams only.
-  llvm::Value *numRecords() const { return operand(2); }
+  Value *numRecords() const { return operand(2); }
   /// At least the size of the largest item.
-  llvm::Value *itemBytes() const { return operand(listPosition() - 1); }
-  llvm::Use &list() const { return operand(listPosition()); }
-  llvm::Use &helper(Helper Which) const {
+  Value *itemBytes() const { return operand(listPosition() - 1); }
+  Use &list() const { return operand(listPosition()); }
+  Use &helper(Helper Which) const {
     return operand(listPosition() + 1 + Which);
   }
 
   /// Null unless the helpers are the compiler's.
-  llvm::Function *combiner() const;
+  Function *combiner() const;
   /// Only if there is a combiner.
-  llvm::SmallVector<ItemType> itemTypes() const;
+  SmallVector<ItemType> itemTypes() const;
   /// Empty unless each entry of the list is stored once.
-  llvm::SmallVector<llvm::Value *> items() const;
+  SmallVector<Value *> items() const;
   /// The branch to the merge, and past it. Null in an unfamiliar form.
-  llvm::BranchInst *mergeBranch() const;
+  BranchInst *mergeBranch() const;
 
   /// Emits the reduction across teams for other items of the same types, and
   /// returns whether this thread merges. Its helpers must then be replaced.
-  llvm::Value *emitAcrossTeams(llvm::IRBuilderBase &B, llvm::Value *List) const;
+  Value *emitAcrossTeams(IRBuilderBase &B, Value *List) const;
 
 private:
   unsigned listPosition() const { return spansTeams() ? 4 : 2; }
-  llvm::CallInst *combinerCall() const;
+  CallInst *combinerCall() const;
 };
 
 /// Whether `F` is a shuffle helper of the compiler's.
-bool isShuffleHelper(const llvm::Function &F);
+bool isShuffleHelper(const Function &F);
 
 /// Calls such a helper, which fetches the items of the lane at `Offset` and
 /// combines them if `Combines` holds.
-void emitShuffleHelperCall(llvm::IRBuilderBase &B, llvm::Function &Helper,
-                           llvm::Value *List, llvm::Value *Offset,
-                           llvm::Value *Combines);
+void emitShuffleHelperCall(IRBuilderBase &B, Function &Helper, Value *List,
+                           Value *Offset, Value *Combines);
 
 /// The call by which such a helper fetches one piece of an item.
 struct ShuffleCall : CallView<ShuffleCall, Fn::Shuffle> {
-  llvm::Value *piece() const { return operand(0); }
-  llvm::Value *offset() const { return operand(1); }
+  Value *piece() const { return operand(0); }
+  Value *offset() const { return operand(1); }
 };
 
 } // namespace xteam::kmpc

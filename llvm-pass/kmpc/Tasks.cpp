@@ -1,7 +1,5 @@
 #include "kmpc/Tasks.h"
 
-using namespace llvm;
-
 namespace xteam::kmpc {
 
 void TaskAllocation::runAtOnce() const {

@@ -12,33 +12,29 @@ struct TaskAllocation
     : CallView<TaskAllocation, Fn::TaskAlloc, Fn::TargetTaskAlloc> {
   /// Whether it is a `nowait` region, which libomp gives to its helper threads.
   bool isDeferredTarget() const { return isCall(Call, Fn::TargetTaskAlloc); }
-  llvm::Value *location() const { return operand(0); }
-  llvm::Value *thread() const { return operand(1); }
+  Value *location() const { return operand(0); }
+  Value *thread() const { return operand(1); }
   /// With the task's private variables.
-  llvm::Use &bytes() const { return operand(3); }
+  Use &bytes() const { return operand(3); }
   /// The function that the runtime calls, which calls the task's body.
-  llvm::Use &entry() const { return operand(5); }
+  Use &entry() const { return operand(5); }
 
   /// Turns a deferred target task into what clang emits without `nowait`.
   void runAtOnce() const;
 };
 
 /// The global thread number, which a task's body is passed.
-inline llvm::Value *threadOfTaskBody(llvm::Function &Body) {
-  return Body.getArg(0);
-}
+inline Value *threadOfTaskBody(Function &Body) { return Body.getArg(0); }
 
 /// Returns a task's private copy of an `in_reduction` item.
 struct TaskReductionCopy : CallView<TaskReductionCopy, Fn::TaskReductionCopy> {
-  llvm::Value *original() const { return operand(2); }
+  Value *original() const { return operand(2); }
 };
 
 /// Starts a league of teams on the host.
 struct TeamsFork : CallView<TeamsFork, Fn::ForkTeams> {
   /// Null in an unfamiliar form.
-  llvm::Function *region() const {
-    return llvm::dyn_cast<llvm::Function>(operand(2));
-  }
+  Function *region() const { return dyn_cast<Function>(operand(2)); }
   /// Takes the place of any `thread_limit` clause.
   void setThreadLimit(unsigned Threads) const;
 };
@@ -49,13 +45,13 @@ struct HostReduceCall
     : CallView<HostReduceCall, Fn::HostReduce, Fn::HostEndReduce> {
   bool begins() const { return isCall(Call, Fn::HostReduce); }
   /// Takes or releases the reduction's lock, and does nothing else.
-  void emitLocking(llvm::IRBuilderBase &B) const;
+  void emitLocking(IRBuilderBase &B) const;
 };
 
 /// Adds a lock for `critical` that all translation units share.
-llvm::GlobalVariable *getCriticalLock(llvm::Module &M, llvm::StringRef Name);
-void runInCritical(llvm::CallInst &Call, llvm::Value *Location,
-                   llvm::Value *Thread, llvm::GlobalVariable *Lock);
+GlobalVariable *getCriticalLock(Module &M, StringRef Name);
+void runInCritical(CallInst &Call, Value *Location, Value *Thread,
+                   GlobalVariable *Lock);
 
 } // namespace xteam::kmpc
 

@@ -1,10 +1,5 @@
 #include "kmpc/Variables.h"
 
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
-
 namespace xteam::kmpc {
 
 std::optional<uint64_t> GlobalisedVariable::constantBytes() const {

@@ -10,31 +10,31 @@ namespace xteam::kmpc {
 /// Clang *globalises* a local variable that another thread may reach: it takes
 /// it from the runtime's heap instead of the stack.
 struct GlobalisedVariable : CallView<GlobalisedVariable, Fn::AllocShared> {
-  llvm::Value *bytes() const { return operand(0); }
+  Value *bytes() const { return operand(0); }
   std::optional<uint64_t> constantBytes() const;
-  llvm::SmallVector<llvm::CallInst *> releases() const;
-  void resize(llvm::Value *Bytes) const;
+  SmallVector<CallInst *> releases() const;
+  void resize(Value *Bytes) const;
 
-  static GlobalisedVariable emit(llvm::IRBuilderBase &B, uint64_t Bytes);
-  void emitRelease(llvm::IRBuilderBase &B) const;
+  static GlobalisedVariable emit(IRBuilderBase &B, uint64_t Bytes);
+  void emitRelease(IRBuilderBase &B) const;
 };
 
 /// Whether `I` makes a local variable, on the stack or globalised.
-bool isVariable(const llvm::Instruction &I);
+bool isVariable(const Instruction &I);
 
 /// A variable with an `allocate` clause or directive, and no alignment.
 struct AllocatedVariable : CallView<AllocatedVariable, Fn::Alloc> {
-  llvm::Value *bytes() const { return operand(1); }
+  Value *bytes() const { return operand(1); }
 };
 
 /// The stores that fill a list of pointers on the stack of `Call`'s function.
-llvm::SmallVector<llvm::StoreInst *> storesIntoList(const llvm::Use &List);
+SmallVector<StoreInst *> storesIntoList(const Use &List);
 
 /// The variable on the stack, if any, whose address is stored.
-llvm::AllocaInst *storedLocal(llvm::StoreInst &Store);
+AllocaInst *storedLocal(StoreInst &Store);
 
 struct CopyprivateCall : CallView<CopyprivateCall, Fn::Copyprivate> {
-  llvm::Use &list() const { return operand(3); }
+  Use &list() const { return operand(3); }
 };
 
 } // namespace xteam::kmpc

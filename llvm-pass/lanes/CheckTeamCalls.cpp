@@ -1,12 +1,9 @@
-#include "lanes/CheckTeamCalls.h"
+#include "lanes/Lanes.h"
 
 #include "kmpc/Kernel.h"
 #include "support/CallGraph.h"
-#include "llvm/IR/DiagnosticInfo.h"
 
-using namespace llvm;
-
-bool xteam::lanes::checkTeamCalls(Module &M) {
+bool xteam::lanes::checkTeamCalls(llvm::Module &M) {
   // xteam::detail::sync_team(), which every team operation calls.
   Function *Barrier = M.getFunction("_ZN5xteam6detail9sync_teamEv");
   if (!Barrier)
@@ -20,6 +17,6 @@ bool xteam::lanes::checkTeamCalls(Module &M) {
               Kernel->getName() +
               " has code outside 'parallel'; make 'parallel' its only "
               "statement, or use 'ompx_bare' or a 'reduction' clause",
-          kmpc::callsTo(*Kernel, kmpc::Fn::TargetInit).front()->getDebugLoc()));
+          kmpc::callsTo(*Kernel, Fn::TargetInit).front()->getDebugLoc()));
   return false;
 }

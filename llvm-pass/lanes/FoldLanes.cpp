@@ -1,20 +1,14 @@
 // Replaces each lane-count query by the width that its function runs at, and
 // bounds lane ids by that width.
 
-#include "lanes/FoldLanes.h"
+#include "lanes/Lanes.h"
 
 #include "kmpc/Functions.h"
 #include "lanes/Widths.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/CommandLine.h"
-
-using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace xteam::lanes {
 
@@ -40,7 +34,7 @@ static SmallVector<CallInst *> laneQueries(Function &F) {
       if (Function *Callee = Call->getCalledFunction();
           Callee && Call->getType()->isIntegerTy(32) && Call->arg_empty() &&
           (is_contained(QueryNames, Callee->getName()) ||
-           kmpc::isCall(Call, kmpc::Fn::WarpSize)))
+           kmpc::isCall(Call, Fn::WarpSize)))
         Queries.push_back(Call);
   return Queries;
 }

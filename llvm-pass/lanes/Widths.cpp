@@ -4,16 +4,10 @@
 #include "lanes/Widths.h"
 
 #include "Limits.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
 #include "llvm/TargetParser/TargetParser.h"
-
-using namespace llvm;
 
 namespace xteam::lanes {
 

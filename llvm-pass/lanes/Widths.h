@@ -3,9 +3,7 @@
 #ifndef XTEAM_LANES_WIDTHS_H
 #define XTEAM_LANES_WIDTHS_H
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Support/Error.h"
+#include "LLVM.h"
 
 namespace xteam::lanes {
 
@@ -16,20 +14,20 @@ struct WaveWidth {
   std::string Fact;
 };
 
-using WaveWidths = llvm::DenseMap<llvm::Function *, WaveWidth>;
+using WaveWidths = DenseMap<Function *, WaveWidth>;
 
 /// The functions that can run at one width only. A nonzero Pinned is a width
 /// that the user asks for. Fails if the facts contradict each other.
-llvm::Expected<WaveWidths> findWaveWidths(llvm::Module &M, unsigned Pinned);
+Expected<WaveWidths> findWaveWidths(Module &M, unsigned Pinned);
 
 /// The width of a linked AMDGPU image. Fails if its objects disagree.
-llvm::Expected<WaveWidth> findImageWidth(llvm::Module &M);
+Expected<WaveWidth> findImageWidth(Module &M);
 
 /// Whether a shuffle of 64 lanes may stay within 32 on an image's processor.
-bool shufflesWithinHalves(const llvm::Module &M);
+bool shufflesWithinHalves(const Module &M);
 
 /// Makes the AMDGPU back end compile every function of M for this width.
-void setWaveFeature(llvm::Module &M, unsigned Lanes);
+void setWaveFeature(Module &M, unsigned Lanes);
 
 } // namespace xteam::lanes
 

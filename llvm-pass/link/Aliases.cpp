@@ -3,9 +3,7 @@
 
 #include "link/Link.h"
 
-using namespace llvm;
-
-bool xteam::link::bypassAliases(Module &M) {
+bool xteam::link::bypassAliases(llvm::Module &M) {
   for (GlobalAlias &Alias : M.aliases())
     if (!Alias.isInterposable() && isa<Function>(Alias.getAliasee()))
       Alias.replaceUsesWithIf(Alias.getAliasee(), [](const Use &U) {

@@ -10,13 +10,12 @@ namespace xteam::link {
 
 /// Inlines the calls in `F` of the always-inlined functions that `IsWanted`
 /// accepts, and those that this brings in. Returns whether there were any.
-inline bool
-inlineAll(llvm::Function &F,
-          llvm::function_ref<bool(const llvm::Function &)> IsWanted) {
+inline bool inlineAll(Function &F,
+                      function_ref<bool(const Function &)> IsWanted) {
   bool Changed = false;
-  for (llvm::CallInst *Call : findCalls(F, IsWanted)) {
-    llvm::InlineFunctionInfo Info;
-    if (Call->hasFnAttr(llvm::Attribute::AlwaysInline) &&
+  for (CallInst *Call : findCalls(F, IsWanted)) {
+    InlineFunctionInfo Info;
+    if (Call->hasFnAttr(Attribute::AlwaysInline) &&
         !Call->getCalledFunction()->isDeclaration())
       Changed |= InlineFunction(*Call, Info).isSuccess();
   }

@@ -11,18 +11,15 @@
 #include "link/Inline.h"
 #include "support/CallGraph.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
 #include "llvm/Transforms/Utils/CallPromotionUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
-using namespace llvm;
-using xteam::kmpc::Fn;
-using xteam::workarounds::Workaround;
-
 namespace xteam::link {
+
+using workarounds::Workaround;
 
 static bool isInlined(const Function &F) {
   return kmpc::isEntryPoint(F) && !F.isDeclaration() &&

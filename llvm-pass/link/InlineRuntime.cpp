@@ -14,8 +14,6 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
-using namespace llvm;
-
 namespace xteam::link {
 
 /// The variable of `team_scratch` in xteam/detail/team.hpp.

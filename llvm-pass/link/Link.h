@@ -8,15 +8,15 @@
 
 namespace xteam::link {
 
-bool adaptStockObjects(llvm::Module &M);
-bool inlineRuntime(llvm::Module &M, const PassContext &Context);
-bool bypassAliases(llvm::Module &M);
-bool awaitRoundsFirst(llvm::Module &M);
-bool optimiseGenericKernels(llvm::Module &M, const PassContext &Context);
-bool inlineOpenMP(llvm::Module &M, const PassContext &Context);
-bool answerQueries(llvm::Module &M, const PassContext &Context);
-bool inlineUnoptimised(llvm::Module &M, const PassContext &Context);
-bool reserveStack(llvm::Module &M);
+bool adaptStockObjects(Module &M);
+bool inlineRuntime(Module &M, const PassContext &Context);
+bool bypassAliases(Module &M);
+bool awaitRoundsFirst(Module &M);
+bool optimiseGenericKernels(Module &M, const PassContext &Context);
+bool inlineOpenMP(Module &M, const PassContext &Context);
+bool answerQueries(Module &M, const PassContext &Context);
+bool inlineUnoptimised(Module &M, const PassContext &Context);
+bool reserveStack(Module &M);
 
 } // namespace xteam::link
 

@@ -8,9 +8,6 @@
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Utils/Local.h"
 
-using namespace llvm;
-using xteam::kmpc::Fn;
-
 namespace xteam::link {
 
 static void answer(Module &M, Fn Query, Fn Routines) {

@@ -10,9 +10,6 @@
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
 
-using namespace llvm;
-using xteam::kmpc::Fn;
-
 namespace xteam::link {
 
 /// Only variables of the reducing function and its callers outlive the wait.

@@ -8,11 +8,7 @@
 #include "support/Emit.h"
 #include "support/Memory.h"
 #include "support/Policy.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
-
-using namespace llvm;
 
 namespace xteam::link {
 

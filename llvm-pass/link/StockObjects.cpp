@@ -8,8 +8,6 @@
 #include "support/Emit.h"
 #include "support/OwnCalls.h"
 
-using namespace llvm;
-
 namespace xteam::link {
 
 /// The helper hands its lane offset on to each of these calls, so the runtime's

@@ -3,10 +3,6 @@
 #include "support/CallEffects.h"
 #include "support/Memory.h"
 #include "support/OwnCalls.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-using namespace llvm;
 
 namespace xteam {
 
@@ -42,7 +38,7 @@ std::optional<SmallVector<Access>> accessesOf(Value *Object) {
                (pointerOf(*I) == Pointer && count(I->operands(), Pointer) == 1))
         Accesses.push_back({I, Pointer, I->mayWriteToMemory()});
       else if (!isa<ICmpInst, LifetimeIntrinsic>(I) && !isMarker(*I) &&
-               !isOwnCall(*I) && !kmpc::isCall(I, kmpc::Fn::FreeShared))
+               !isOwnCall(*I) && !kmpc::isCall(I, Fn::FreeShared))
         return std::nullopt;
     }
   }

@@ -3,11 +3,6 @@
 #include "support/CallGraph.h"
 #include "support/Memory.h"
 #include "support/OwnCalls.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
-using xteam::kmpc::Fn;
 
 namespace xteam {
 

@@ -3,7 +3,7 @@
 #ifndef XTEAM_SUPPORT_CALLEFFECTS_H
 #define XTEAM_SUPPORT_CALLEFFECTS_H
 
-#include "llvm/IR/InstrTypes.h"
+#include "LLVM.h"
 
 namespace xteam {
 
@@ -21,17 +21,17 @@ enum class CallKind {
   Unknown,
 };
 
-CallKind classify(const llvm::CallBase &Call);
+CallKind classify(const CallBase &Call);
 
 /// Whether only its definition can tell what a call does.
-bool needsDefinition(const llvm::CallBase &Call);
+bool needsDefinition(const CallBase &Call);
 
 /// Whether `I` names a variable in shared memory, which each team has for
 /// itself.
-bool usesSharedMemory(const llvm::Instruction &I);
+bool usesSharedMemory(const Instruction &I);
 
 /// Vendor maths. It is never inlined, so that all targets see the same loop.
-bool isMathCall(const llvm::Instruction &I);
+bool isMathCall(const Instruction &I);
 
 } // namespace xteam
 

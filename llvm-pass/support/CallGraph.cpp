@@ -1,9 +1,6 @@
 #include "support/CallGraph.h"
 
 #include "support/OwnCalls.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam {
 

@@ -1,10 +1,7 @@
 #include "support/Emit.h"
 
 #include "support/Memory.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-
-using namespace llvm;
 
 namespace xteam {
 

@@ -5,13 +5,7 @@
 #include "kmpc/Parallel.h"
 #include "kmpc/Variables.h"
 #include "support/OwnCalls.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Assumptions.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-using namespace llvm;
 
 namespace xteam {
 
@@ -126,7 +120,7 @@ private:
         add(I, InRegion);
       else if (const auto Parallel = kmpc::ParallelCall::match(&I))
         enterRegion(*Parallel, Offset / kmpc::ParallelCall::CaptureBytes);
-      else if (kmpc::isCall(&I, kmpc::Fn::TeamsReduce))
+      else if (kmpc::isCall(&I, Fn::TeamsReduce))
         Found.ReducedByTeams = true;
       else if (isRuntimeCall(I))
         passToRuntime();

@@ -4,7 +4,7 @@
 #ifndef XTEAM_SUPPORT_FLOW_H
 #define XTEAM_SUPPORT_FLOW_H
 
-#include "llvm/IR/Instructions.h"
+#include "LLVM.h"
 
 namespace xteam {
 
@@ -23,13 +23,13 @@ struct Flow {
   bool ReducedByTeams = false;
 };
 
-Flow followAddress(const llvm::Value &Variable);
+Flow followAddress(const Value &Variable);
 
 /// The variables of a kernel's code outside parallel regions through which its
 /// threads communicate. If all threads run that code, each has its own, which
 /// is wrong. A globalised variable is one for each team, so it counts only if
 /// teams may communicate through it.
-llvm::SmallVector<llvm::Value *> findCommonVariables(llvm::Function &Kernel);
+SmallVector<Value *> findCommonVariables(Function &Kernel);
 
 } // namespace xteam
 

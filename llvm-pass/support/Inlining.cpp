@@ -6,11 +6,7 @@
 #include "support/Memory.h"
 #include "support/Policy.h"
 #include "llvm/Analysis/InlineCost.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-
-using namespace llvm;
 
 namespace xteam {
 namespace {

@@ -3,15 +3,13 @@
 #ifndef XTEAM_SUPPORT_INLINING_H
 #define XTEAM_SUPPORT_INLINING_H
 
-namespace llvm {
-class Function;
-} // namespace llvm
+#include "LLVM.h"
 
 namespace xteam {
 
 /// Inlines what `F` calls, transitively. It leaves maths, recursion, `noinline`
 /// functions, and what would take long to compile or enlarge the stack.
-void inlineCallees(llvm::Function &F);
+void inlineCallees(Function &F);
 
 } // namespace xteam
 

@@ -2,9 +2,6 @@
 
 #include "support/Policy.h"
 #include "llvm/Analysis/Utils/Local.h"
-#include "llvm/Analysis/ValueTracking.h"
-
-using namespace llvm;
 
 namespace xteam {
 

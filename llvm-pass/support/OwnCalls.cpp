@@ -2,8 +2,6 @@
 
 #include "llvm/IR/DebugInfoMetadata.h"
 
-using namespace llvm;
-
 namespace xteam {
 namespace {
 

@@ -19,47 +19,44 @@ enum class Runtime {
 };
 
 /// `F` may be null.
-Runtime identifyRuntime(const llvm::Function *F);
-bool isCall(const llvm::Value *V, llvm::ArrayRef<Runtime> Any);
-llvm::SmallVector<llvm::CallInst *> callsTo(llvm::Function &Within,
-                                            llvm::ArrayRef<Runtime> Any);
+Runtime identifyRuntime(const Function *F);
+bool isCall(const Value *V, ArrayRef<Runtime> Any);
+SmallVector<CallInst *> callsTo(Function &Within, ArrayRef<Runtime> Any);
 
-llvm::Function &declare(llvm::Module &M, Runtime Which);
+Function &declare(Module &M, Runtime Which);
 
 /// The arguments must have the listed types, but pointers may be in any address
 /// space.
-llvm::CallInst *callRuntime(llvm::IRBuilderBase &B, Runtime Which,
-                            llvm::ArrayRef<llvm::Value *> Args = {});
+CallInst *callRuntime(IRBuilderBase &B, Runtime Which,
+                      ArrayRef<Value *> Args = {});
 
 /// A barrier for all threads of the hardware's team.
-void syncTeam(llvm::IRBuilderBase &B);
+void syncTeam(IRBuilderBase &B);
 
 /// Stands for something that a later step supplies. That step must remove it.
-llvm::CallInst *callPlaceholder(llvm::IRBuilderBase &B, const llvm::Twine &Name,
-                                abi::Effect Effects, llvm::Type *Result,
-                                llvm::ArrayRef<llvm::Value *> Args = {});
+CallInst *callPlaceholder(IRBuilderBase &B, const Twine &Name,
+                          abi::Effect Effects, Type *Result,
+                          ArrayRef<Value *> Args = {});
 
 /// Makes a function that the plugin has generated count as the runtime's.
-void markAsHelper(llvm::Function &F);
+void markAsHelper(Function &F);
 
 /// A function of the device runtime's list, a helper or a placeholder.
-bool isOwnFunction(const llvm::Function &F);
-bool isOwnCall(const llvm::Instruction &I);
+bool isOwnFunction(const Function &F);
+bool isOwnCall(const Instruction &I);
 
 /// Whether `F` is inlined at the link, at every level. Through a pointer, such
 /// functions call only what they are passed.
-bool isInlinedRuntime(const llvm::Function &F);
+bool isInlinedRuntime(const Function &F);
 
 /// A marker stands for a construct, and LLVM's simplifications neither move,
 /// copy nor merge it. It has no effect that the program could see.
-llvm::CallInst *callMarker(llvm::IRBuilderBase &B, const llvm::Twine &Name,
-                           llvm::FunctionType *Signature,
-                           llvm::ArrayRef<llvm::Value *> Args);
-bool isMarker(const llvm::Instruction &I);
+CallInst *callMarker(IRBuilderBase &B, const Twine &Name,
+                     FunctionType *Signature, ArrayRef<Value *> Args);
+bool isMarker(const Instruction &I);
 
 /// The calls of the marker or placeholder of this name.
-llvm::SmallVector<llvm::CallInst *> callsNamed(llvm::Function &Within,
-                                               llvm::StringRef Name);
+SmallVector<CallInst *> callsNamed(Function &Within, StringRef Name);
 
 } // namespace xteam
 

@@ -5,7 +5,6 @@
 
 #include "kmpc/Fortran.h"
 #include "kmpc/Kernel.h"
-#include "llvm/IR/PassManager.h"
 #include "llvm/Passes/OptimizationLevel.h"
 
 namespace llvm {
@@ -16,11 +15,11 @@ namespace xteam {
 
 /// For the passes that run some of LLVM's own.
 struct PassContext {
-  llvm::ModuleAnalysisManager &Analyses;
-  llvm::PassBuilder &Builder;
-  llvm::OptimizationLevel Level;
+  ModuleAnalysisManager &Analyses;
+  PassBuilder &Builder;
+  OptimizationLevel Level;
 
-  bool optimises() const { return Level != llvm::OptimizationLevel::O0; }
+  bool optimises() const { return Level != OptimizationLevel::O0; }
 };
 
 /// The modules that a pass runs on. All conditions that are named must hold.
@@ -37,9 +36,8 @@ enum Code : unsigned {
   Optimised = 1 << 6,
 };
 
-inline unsigned classifyCode(const llvm::Module &M,
-                             const PassContext &Context) {
-  const llvm::Triple &Target = M.getTargetTriple();
+inline unsigned classifyCode(const Module &M, const PassContext &Context) {
+  const Triple &Target = M.getTargetTriple();
   return (Target.isGPU() ? Gpu : Host) | (kmpc::isDeviceCode(M) ? Device : 0) |
          (Target.isNVPTX() ? Nvidia : 0) | (Target.isAMDGCN() ? Amd : 0) |
          (kmpc::isFromFlang(M) ? Flang : 0) |

@@ -5,11 +5,11 @@
 #include "llvm/IR/Assumptions.h"
 #include "llvm/Support/CRC.h"
 
-using namespace llvm;
-using xteam::abi::ArgumentPlan;
-using xteam::abi::KernelPlan;
-
 namespace xteam {
+
+using abi::ArgumentPlan;
+using abi::KernelPlan;
+
 namespace {
 
 constexpr StringLiteral PlanAttribute = "xteam-plan";

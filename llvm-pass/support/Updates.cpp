@@ -4,13 +4,7 @@
 #include "support/Accesses.h"
 #include "support/CallEffects.h"
 #include "support/Memory.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
-
-using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace xteam {
 

@@ -7,8 +7,6 @@
 #include "llvm/Transforms/IPO/OpenMPOpt.h"
 #include "llvm/Transforms/Scalar/InferAddressSpaces.h"
 
-using namespace llvm;
-
 namespace xteam::workarounds {
 
 /// Null unless `Pass` is OpenMPOpt for a whole module of device code.

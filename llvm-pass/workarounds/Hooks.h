@@ -4,7 +4,7 @@
 #ifndef XTEAM_WORKAROUNDS_HOOKS_H
 #define XTEAM_WORKAROUNDS_HOOKS_H
 
-#include "llvm/IR/Module.h"
+#include "LLVM.h"
 
 namespace llvm {
 class PassBuilder;
@@ -12,19 +12,19 @@ class PassBuilder;
 
 namespace xteam::workarounds {
 
-void installHooks(llvm::PassBuilder &Builder);
+void installHooks(PassBuilder &Builder);
 
 // What they call.
 
 /// Whether OpenMPOpt must leave `F` alone.
-bool isHiddenFromOpenMPOpt(llvm::Function &F, bool IsRecursive);
-void hideFunctions(llvm::Module &M);
-void revealFunctions(llvm::Module &M);
-void freezeComparedValues(llvm::Function &F);
-void thawComparedValues(llvm::Function &F);
-void makeStackAccessesGeneric(llvm::Function &F);
-void widenMemoryEffectsOf(llvm::Function &F);
-bool keepConstantAddressesGenericIn(llvm::Function &F);
+bool isHiddenFromOpenMPOpt(Function &F, bool IsRecursive);
+void hideFunctions(Module &M);
+void revealFunctions(Module &M);
+void freezeComparedValues(Function &F);
+void thawComparedValues(Function &F);
+void makeStackAccessesGeneric(Function &F);
+void widenMemoryEffectsOf(Function &F);
+bool keepConstantAddressesGenericIn(Function &F);
 
 } // namespace xteam::workarounds
 

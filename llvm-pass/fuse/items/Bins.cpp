@@ -5,8 +5,6 @@
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 static abi::BinOperation operationOf(RecurKind Operator) {

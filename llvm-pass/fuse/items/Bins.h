@@ -12,21 +12,20 @@ namespace xteam::fuse {
 /// An item that is bins, with its places in one function.
 struct Bins {
   Item Of;
-  llvm::Value *Global;
+  Value *Global;
   /// Null if the bins live in global memory alone.
-  llvm::GlobalVariable *Shared = nullptr;
+  GlobalVariable *Shared = nullptr;
   /// How much is in shared memory: that many integer bins, or that many digits
   /// of each exact sum. Null for none.
-  llvm::Value *SharedPart = nullptr;
+  Value *SharedPart = nullptr;
   /// The array of the original variable.
-  llvm::Value *Original = nullptr;
+  Value *Original = nullptr;
 
-  void update(llvm::IRBuilderBase &B, llvm::Value *Index,
-              llvm::Value *Operand) const;
+  void update(IRBuilderBase &B, Value *Index, Value *Operand) const;
   /// Adds the team's bins to the grid's. All threads, between barriers.
-  void merge(llvm::IRBuilderBase &B) const;
+  void merge(IRBuilderBase &B) const;
   /// The grid's total, which leaves the bin empty. For the last team.
-  llvm::Value *take(llvm::IRBuilderBase &B, llvm::Value *Index) const;
+  Value *take(IRBuilderBase &B, Value *Index) const;
 };
 
 /// Sets up the bins at the kernel's start, and makes the updates of the private

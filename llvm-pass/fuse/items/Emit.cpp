@@ -15,8 +15,6 @@
 #include "support/Memory.h"
 #include "support/OwnCalls.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 namespace {
 

@@ -11,13 +11,13 @@ namespace xteam::fuse {
 
 struct GridStep {
   /// Nonzero in the one thread of the grid that has the result.
-  llvm::Value *HasResult;
+  Value *HasResult;
   /// The first instruction after the step. Both are valid until the kernel is
   /// next simplified.
-  llvm::Instruction *After;
+  Instruction *After;
   /// For each item that is bins, the kernel's parameter that points to its
   /// original, or null, and its bytes.
-  llvm::SmallVector<std::pair<const llvm::Argument *, uint64_t>> Originals;
+  SmallVector<std::pair<const Argument *, uint64_t>> Originals;
 };
 
 /// Returns nothing for a kernel that does not reduce across teams.
@@ -26,7 +26,7 @@ std::optional<GridStep> emitItems(const Kernel &K, const Facts &Known,
                                   ZeroedScratch &Scratch);
 
 /// Gives small arrays constant indices, so that they can live in registers.
-void selectAmongElements(llvm::Function &F);
+void selectAmongElements(Function &F);
 
 } // namespace xteam::fuse
 

@@ -9,8 +9,6 @@
 
 #include <numeric>
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 /// The pointer's offset is the first number plus a multiple of the second, as

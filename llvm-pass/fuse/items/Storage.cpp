@@ -4,9 +4,6 @@
 #include "fuse/model/Steps.h"
 #include "support/Memory.h"
 #include "support/Policy.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

@@ -6,7 +6,6 @@
 #include "fuse/model/Item.h"
 #include "fuse/model/Record.h"
 #include "fuse/prove/Histogram.h"
-#include "llvm/Support/Error.h"
 
 namespace xteam::fuse {
 
@@ -14,15 +13,15 @@ namespace xteam::fuse {
 /// within a team are bins if they merge into one that is, and otherwise in a
 /// record.
 struct ItemPlan {
-  llvm::SmallVector<Item> Items;
+  SmallVector<Item> Items;
   /// The accesses of each item that is bins.
   std::vector<std::optional<Histogram>> Histograms;
   /// The private copies, of any reduction, that bins replace.
-  llvm::SmallVector<llvm::AllocaInst *> BinnedCopies;
+  SmallVector<AllocaInst *> BinnedCopies;
 
   /// The items that are not bins, and the combiner of two such records.
   Record Layout;
-  llvm::Function *Combiner = nullptr;
+  Function *Combiner = nullptr;
   /// Whether teams can merge their records with an atomic for each item, and
   /// get the same bits in any order.
   bool CanFinishAtomically = false;
@@ -35,7 +34,7 @@ struct ItemPlan {
 };
 
 /// Refuses a record that is too large for the stack.
-llvm::Expected<ItemPlan> planItems(llvm::Function &F, Mapping Map);
+Expected<ItemPlan> planItems(Function &F, Mapping Map);
 
 } // namespace xteam::fuse
 

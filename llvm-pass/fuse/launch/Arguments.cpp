@@ -6,11 +6,8 @@
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
 #include "llvm/Analysis/PostDominators.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 #include <numeric>
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

@@ -14,8 +14,8 @@ namespace xteam::fuse {
 /// A pointer parameter whose address the kernel cannot observe, so that the
 /// host may pass another address, or null.
 struct PlainArgument {
-  llvm::Argument *Pointer;
-  llvm::SmallVector<Access> Accesses;
+  Argument *Pointer;
+  SmallVector<Access> Accesses;
 
   bool isWritten() const {
     return any_of(Accesses, [](const Access &A) { return A.Writes; });
@@ -23,40 +23,40 @@ struct PlainArgument {
 };
 
 /// Leaves out those that the kernel does not use.
-llvm::SmallVector<PlainArgument> findPlainArguments(const Kernel &K);
+SmallVector<PlainArgument> findPlainArguments(const Kernel &K);
 
 /// A place on the stack for the carried bytes of one argument.
 class CarriedCopy {
 public:
-  CarriedCopy(const Kernel &K, llvm::Argument *Pointer,
-              const abi::ArgumentPlan &Plan, uint64_t Flag);
+  CarriedCopy(const Kernel &K, Argument *Pointer, const abi::ArgumentPlan &Plan,
+              uint64_t Flag);
 
   uint64_t words() const;
   /// Whether this launch carries the argument.
-  llvm::Value *isCarried(llvm::IRBuilderBase &B) const;
-  void fillFromWords(llvm::IRBuilderBase &B) const;
-  void fillFromMemory(llvm::IRBuilderBase &B) const;
+  Value *isCarried(IRBuilderBase &B) const;
+  void fillFromWords(IRBuilderBase &B) const;
+  void fillFromMemory(IRBuilderBase &B) const;
   /// Sends the copy's words to the host's mailbox.
-  void mail(llvm::IRBuilderBase &B) const;
+  void mail(IRBuilderBase &B) const;
   /// Makes `I`, which is `A` or a clone of it, access the copy.
-  void redirect(const Access &A, llvm::Instruction *I) const;
+  void redirect(const Access &A, Instruction *I) const;
 
 private:
   /// The place for the byte at `Offset` from the argument.
-  llvm::Value *at(llvm::IRBuilderBase &B, int64_t Offset) const;
-  llvm::Value *word(llvm::IRBuilderBase &B, uint64_t Index) const;
+  Value *at(IRBuilderBase &B, int64_t Offset) const;
+  Value *word(IRBuilderBase &B, uint64_t Index) const;
 
   const Kernel &K;
-  llvm::Argument *Pointer;
+  Argument *Pointer;
   abi::ArgumentPlan Plan;
   uint64_t Flag;
   int64_t SkippedBytes;
-  llvm::AllocaInst *Slot;
+  AllocaInst *Slot;
 };
 
 /// The fields are as in abi::KernelPlan.
 struct ArgumentPlans {
-  llvm::SmallVector<abi::ArgumentPlan> Arguments;
+  SmallVector<abi::ArgumentPlan> Arguments;
   uint32_t CarriedWords = 0;
   uint32_t MailedWords = 0;
 

@@ -2,8 +2,6 @@
 
 #include "support/Emit.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 /// An input that is on the device, and so is not carried, may be written

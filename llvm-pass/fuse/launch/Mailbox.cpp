@@ -3,8 +3,6 @@
 #include "support/Emit.h"
 #include "support/OwnCalls.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 /// The thread that has the result has seen all writes. It signals last of all,

@@ -2,8 +2,6 @@
 
 #include "support/Policy.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 static uint32_t estimateRegisters(const Decisions &Made) {

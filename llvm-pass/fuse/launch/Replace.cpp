@@ -6,8 +6,6 @@
 #include "support/Emit.h"
 #include "support/PlanAttribute.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 /// `ValueOf` stands for each parameter of `Final`. The working copy uses no

@@ -4,9 +4,6 @@
 #include "fuse/prove/Motion.h"
 #include "support/Emit.h"
 #include "support/OwnCalls.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

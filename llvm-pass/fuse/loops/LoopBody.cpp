@@ -1,16 +1,10 @@
 #include "fuse/loops/LoopBody.h"
 
-#include "fuse/loops/Streams.h"
 #include "fuse/model/Steps.h"
 #include "support/CallEffects.h"
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

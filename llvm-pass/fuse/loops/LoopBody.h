@@ -10,19 +10,19 @@ namespace xteam::fuse {
 /// Early loads, or stores, that together walk through memory without a gap.
 struct Stream {
   /// By address.
-  llvm::SmallVector<llvm::Instruction *, 2> Members;
+  SmallVector<Instruction *, 2> Members;
   /// Bytes from one iteration to the next.
   int64_t Stride;
 };
 
 struct LoopBody : EarlyCode {
   /// The header first. Blocks that end the program are included.
-  llvm::SmallVector<llvm::BasicBlock *> Blocks;
+  SmallVector<BasicBlock *> Blocks;
   bool HasInnerLoop = false;
   /// Whether tiles can be made of it. Otherwise no code is early.
   bool CanCopy = false;
 
-  llvm::SmallVector<Stream> Streams;
+  SmallVector<Stream> Streams;
   /// Consecutive iterations that fill a vector of the widest stream.
   unsigned RunLength = 1;
   /// As in abi::KernelPlan.
@@ -40,9 +40,17 @@ struct LoopBody : EarlyCode {
 };
 
 /// The loop must carry no phi.
-LoopBody analyseBody(const LoopNest &Nest, const llvm::Loop &L,
-                     const llvm::DominatorTree &DT,
+LoopBody analyseBody(const LoopNest &Nest, const Loop &L,
+                     const DominatorTree &DT,
                      const FirstIterationBlocks &OfFirstIteration);
+
+/// Sets the streams and the run length, given all accesses to public memory.
+void findStreams(LoopBody &Body, const Instruction *Index,
+                 ArrayRef<Instruction *> PublicAccesses);
+
+/// Whether an iteration loads from several elements of one array.
+bool readsNeighbours(const LoopBody &Body, const Instruction *Index,
+                     ArrayRef<Instruction *> PublicAccesses);
 
 } // namespace xteam::fuse
 

@@ -11,8 +11,6 @@
 #include "support/OwnCalls.h"
 #include "llvm/Transforms/Utils/Local.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 /// Whether this launch may run the tiles.

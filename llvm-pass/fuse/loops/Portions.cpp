@@ -3,10 +3,6 @@
 #include "fuse/prove/Order.h"
 #include "support/Emit.h"
 #include "support/OwnCalls.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/PatternMatch.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 namespace {

@@ -14,19 +14,19 @@ namespace xteam::fuse {
 /// A thread takes the iterations `*Cursor`, `*Cursor + Step` and so on, below
 /// `End`. Tiles take a run of iterations in place of each.
 struct Portion {
-  llvm::Value *Cursor = nullptr;
-  llvm::Value *Step = nullptr;
-  llvm::Value *End = nullptr;
+  Value *Cursor = nullptr;
+  Value *Step = nullptr;
+  Value *End = nullptr;
   /// Null unless the thread takes whole chunks of this size. `Step` then leads
   /// from the end of one to the start of the next, and `*Left` counts down
   /// within one.
-  llvm::Value *Chunk = nullptr;
-  llvm::Value *Left = nullptr;
+  Value *Chunk = nullptr;
+  Value *Left = nullptr;
   /// Whether this launch follows the loop's schedule.
-  llvm::Value *IsScheduled = nullptr;
+  Value *IsScheduled = nullptr;
 
   /// Returns the cursor, and moves it to the thread's next iteration.
-  llvm::Value *advance(llvm::IRBuilderBase &B) const;
+  Value *advance(IRBuilderBase &B) const;
 };
 
 /// Deals out the iterations of one kernel's loops.
@@ -36,15 +36,13 @@ struct Dealer {
   Mapping Map;
 
   /// Whether the program fixed the number of those whom the loop is dealt to.
-  llvm::Value *emitIsLaunchFixed(llvm::IRBuilderBase &B,
-                                 const LoopNest &Nest) const;
+  Value *emitIsLaunchFixed(IRBuilderBase &B, const LoopNest &Nest) const;
   /// Whether this launch must follow the loop's schedule.
-  llvm::Value *emitIsScheduled(llvm::IRBuilderBase &B,
-                               const LoopNest &Nest) const;
+  Value *emitIsScheduled(IRBuilderBase &B, const LoopNest &Nest) const;
 
   /// Emits each loop's portion before the loop, and replaces the markers that
   /// repeat a region for each chunk.
-  llvm::SmallVector<Portion> emitPortions(llvm::ArrayRef<LoopNest> Loops) const;
+  SmallVector<Portion> emitPortions(ArrayRef<LoopNest> Loops) const;
 };
 
 } // namespace xteam::fuse

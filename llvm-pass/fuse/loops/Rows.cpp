@@ -5,8 +5,6 @@
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 /// Copies `Code`, which computes `Length` in `Outer`, for one row.

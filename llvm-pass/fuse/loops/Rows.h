@@ -10,18 +10,18 @@ namespace xteam::fuse {
 
 struct RowGroups {
   /// Where the width is kept.
-  llvm::AllocaInst *Width = nullptr;
+  AllocaInst *Width = nullptr;
   /// The logarithm of the rows for each team. Null without a loop over rows.
-  llvm::Value *ShareLog2 = nullptr;
+  Value *ShareLog2 = nullptr;
 
   /// The row that is this team's `Nth`.
-  llvm::Value *emitRow(llvm::IRBuilderBase &B, llvm::Value *Nth) const;
+  Value *emitRow(IRBuilderBase &B, Value *Nth) const;
   /// Replaces the placeholders of groupWidth.
-  void resolveWidths(llvm::Function &F) const;
+  void resolveWidths(Function &F) const;
 };
 
 /// Has each team measure one of its rows before the outer loop.
-RowGroups chooseRowGroups(const Dealer &Deal, llvm::ArrayRef<LoopNest> Loops);
+RowGroups chooseRowGroups(const Dealer &Deal, ArrayRef<LoopNest> Loops);
 
 } // namespace xteam::fuse
 

@@ -1,16 +1,11 @@
-// Extensions and truncations count as exact here. The tiles check that at run
-// time.
+// Finds the accesses that walk through memory with the loop's index. Extensions
+// and truncations count as exact here; the tiles check that at run time.
 
-#include "fuse/loops/Streams.h"
+#include "fuse/loops/LoopBody.h"
 
 #include "support/Policy.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/PatternMatch.h"
 
 #include <map>
-
-using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace xteam::fuse {
 namespace {

@@ -4,10 +4,9 @@
 #include "fuse/prove/Order.h"
 #include "support/Policy.h"
 
-using namespace llvm;
-using namespace xteam::policy;
-
 namespace xteam::fuse {
+
+using namespace policy;
 
 static bool fitsTile(const LoopBody &Body, unsigned Copies, unsigned MaxWork) {
   return Copies * Body.Work <= MaxWork &&

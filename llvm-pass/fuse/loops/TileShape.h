@@ -13,7 +13,7 @@ struct TileShape {
   unsigned RunLength = 1;
   /// The runs in one tile, for each loop over tiles, the deepest first. Empty
   /// for a loop without tiles.
-  llvm::SmallVector<unsigned, 3> Depths;
+  SmallVector<unsigned, 3> Depths;
 };
 
 TileShape chooseTileShape(const LoopNest &Nest, const LoopBody &Body,

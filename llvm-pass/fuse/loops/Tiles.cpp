@@ -16,8 +16,6 @@
 
 #include <deque>
 
-using namespace llvm;
-
 namespace xteam::fuse {
 namespace {
 

@@ -13,13 +13,12 @@ namespace xteam::fuse {
 /// At the builder, and if `Allowed`, runs the thread's whole runs. The depth
 /// never changes which iterations a thread takes or their order. Leaves the
 /// cursor at the thread's first iteration among the rest.
-void emitTiles(llvm::IRBuilderBase &B, const LoopNest &Nest,
-               const LoopBody &Body, Portion Mine, llvm::Value *Allowed,
-               const TileShape &Shape);
+void emitTiles(IRBuilderBase &B, const LoopNest &Nest, const LoopBody &Body,
+               Portion Mine, Value *Allowed, const TileShape &Shape);
 
 /// Keeps LLVM from vectorising or unrolling the loop that `Backedge` closes,
 /// which it would do in another way for each target.
-void forbidReordering(llvm::Instruction &Backedge);
+void forbidReordering(Instruction &Backedge);
 
 } // namespace xteam::fuse
 

@@ -4,8 +4,6 @@
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 using abi::WordBytes;

@@ -3,16 +3,15 @@
 #ifndef XTEAM_FUSE_LOOPS_VECTORS_H
 #define XTEAM_FUSE_LOOPS_VECTORS_H
 
-#include "llvm/IR/IRBuilder.h"
+#include "LLVM.h"
 
 namespace xteam::fuse {
 
 /// Replaces `Parts`, loads or stores of adjacent elements from `Address` on, by
 /// the widest accesses that touch no other byte. `IsAligned` says that the
 /// address is a multiple of their total size.
-void joinAccesses(llvm::IRBuilderBase &B,
-                  llvm::ArrayRef<llvm::Instruction *> Parts,
-                  llvm::Value *Address, bool IsAligned);
+void joinAccesses(IRBuilderBase &B, ArrayRef<Instruction *> Parts,
+                  Value *Address, bool IsAligned);
 
 /// Whether loadAcrossLanes pays for iterations that are so many bytes apart.
 bool canLoadAcrossLanes(uint64_t Stride);
@@ -20,9 +19,8 @@ bool canLoadAcrossLanes(uint64_t Stride);
 /// As joinAccesses, for the loads of one iteration that fill many aligned
 /// vectors. Lanes read along each other's memory and then trade, which needs
 /// whole waves that take consecutive iterations.
-void loadAcrossLanes(llvm::IRBuilderBase &B,
-                     llvm::ArrayRef<llvm::Instruction *> Loads,
-                     llvm::Value *Address, int64_t Stride);
+void loadAcrossLanes(IRBuilderBase &B, ArrayRef<Instruction *> Loads,
+                     Value *Address, int64_t Stride);
 
 } // namespace xteam::fuse
 

@@ -5,17 +5,15 @@
 #define XTEAM_FUSE_MODEL_CONSTRUCTS_H
 
 #include "fuse/model/Mapping.h"
-#include "llvm/IR/Dominators.h"
 
 namespace xteam::fuse {
 
 /// The blocks from `Entry` up to `Exit`.
 struct BlockRange {
-  llvm::BasicBlock *Entry;
-  llvm::BasicBlock *Exit;
+  BasicBlock *Entry;
+  BasicBlock *Exit;
 
-  bool contains(const llvm::Instruction *I,
-                const llvm::DominatorTree &DT) const {
+  bool contains(const Instruction *I, const DominatorTree &DT) const {
     return DT.dominates(Entry, I->getParent()) &&
            !DT.dominates(Exit, I->getParent());
   }
@@ -24,7 +22,7 @@ struct BlockRange {
 /// An inlined parallel region.
 struct Region : BlockRange {
   /// What its `if` and `num_threads` clauses allow; null without them.
-  llvm::Value *ThreadLimit;
+  Value *ThreadLimit;
   /// It belongs to a `distribute parallel for`.
   bool IsCombined;
 };
@@ -32,21 +30,19 @@ struct Region : BlockRange {
 struct Constructs {
   /// As the directives say. Planning may turn Grid into GroupPerThread.
   Mapping Map = Mapping::Grid;
-  llvm::SmallVector<Region> Regions;
+  SmallVector<Region> Regions;
   /// The code that merges a reduction's result into the original variables.
-  llvm::SmallVector<BlockRange> ParallelMerges;
+  SmallVector<BlockRange> ParallelMerges;
   std::optional<BlockRange> TeamsMerge;
 
-  const Region *regionOf(const llvm::Instruction *I,
-                         const llvm::DominatorTree &DT) const {
+  const Region *regionOf(const Instruction *I, const DominatorTree &DT) const {
     const auto *Found =
         find_if(Regions, [&](const Region &R) { return R.contains(I, DT); });
     return Found != Regions.end() ? Found : nullptr;
   }
 
   /// Whether one thread would run `I` for its team.
-  bool isTeamCode(const llvm::Instruction *I,
-                  const llvm::DominatorTree &DT) const {
+  bool isTeamCode(const Instruction *I, const DominatorTree &DT) const {
     return !regionOf(I, DT) || any_of(ParallelMerges, [&](BlockRange Merge) {
       return Merge.contains(I, DT);
     });

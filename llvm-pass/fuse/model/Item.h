@@ -3,9 +3,9 @@
 #ifndef XTEAM_FUSE_MODEL_ITEM_H
 #define XTEAM_FUSE_MODEL_ITEM_H
 
+#include "LLVM.h"
 #include "Runtime.h"
 #include "llvm/Analysis/IVDescriptors.h"
-#include "llvm/IR/Instructions.h"
 
 namespace xteam::fuse {
 
@@ -24,13 +24,13 @@ enum class Storage {
 struct Item {
   /// Where the operator is None, only the combiner knows what the item holds,
   /// and its elements are bytes.
-  llvm::Type *Element;
+  Type *Element;
   /// Of elements, in 32 bits.
-  llvm::Value *Count;
-  llvm::RecurKind Operator = llvm::RecurKind::None;
-  llvm::Constant *Identity = nullptr;
+  Value *Count;
+  RecurKind Operator = RecurKind::None;
+  Constant *Identity = nullptr;
   /// As in Combination, for the merge into the original.
-  llvm::CmpInst::Predicate KeepsOldIf = llvm::CmpInst::BAD_FCMP_PREDICATE;
+  CmpInst::Predicate KeepsOldIf = CmpInst::BAD_FCMP_PREDICATE;
 
   Storage Where = Storage::Stack;
   /// Of each bin in shared memory, so that fewer lanes meet in one bank.
@@ -39,17 +39,16 @@ struct Item {
   uint32_t Window = 0;
 
   uint64_t constantCount() const {
-    return llvm::cast<llvm::ConstantInt>(Count)->getZExtValue();
+    return cast<ConstantInt>(Count)->getZExtValue();
   }
   uint64_t bytes() const {
-    return constantCount() *
-           llvm::divideCeil(Element->getPrimitiveSizeInBits(), 8);
+    return constantCount() * divideCeil(Element->getPrimitiveSizeInBits(), 8);
   }
   bool isBins() const { return Where >= Storage::GlobalBins; }
 
   /// Floating-point sums are fixed-point numbers in bins, so that their order
   /// cannot change a bit. All other bins are integers of one or two words.
-  bool isExactSum() const { return Operator == llvm::RecurKind::FAdd; }
+  bool isExactSum() const { return Operator == RecurKind::FAdd; }
   abi::DigitRange digits() const {
     return Element->isDoubleTy() ? abi::DoubleDigits : abi::FloatDigits;
   }

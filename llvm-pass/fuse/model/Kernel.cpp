@@ -2,8 +2,6 @@
 
 #include "llvm/Transforms/Utils/Cloning.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 static constexpr unsigned NumAdded =

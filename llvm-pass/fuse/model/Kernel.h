@@ -6,35 +6,34 @@
 
 #include "KernelPlan.h"
 #include "kmpc/Kernel.h"
-#include "llvm/Support/Error.h"
 
 namespace xteam::fuse {
 
 class Kernel {
 public:
   /// Copies `Original`, and adds every argument that the copy may come to need.
-  Kernel(llvm::Function &Original, kmpc::KernelEnvironment Environment);
+  Kernel(Function &Original, kmpc::KernelEnvironment Environment);
   Kernel(const Kernel &) = delete;
   Kernel &operator=(const Kernel &) = delete;
   ~Kernel();
 
   /// The copy's parameters for the program's variables.
-  llvm::MutableArrayRef<llvm::Argument> variables() const;
-  llvm::Argument *argument(abi::ExtraArgument Which) const;
-  llvm::Argument *carriedWord(unsigned Index) const;
+  MutableArrayRef<Argument> variables() const;
+  Argument *argument(abi::ExtraArgument Which) const;
+  Argument *carriedWord(unsigned Index) const;
   /// Tests one of abi::LaunchFlag.
-  llvm::Value *hasFlag(llvm::IRBuilderBase &B, uint64_t Flag) const;
+  Value *hasFlag(IRBuilderBase &B, uint64_t Flag) const;
 
-  llvm::Function &Original;
+  Function &Original;
   const kmpc::KernelEnvironment Environment;
-  llvm::Function &F;
+  Function &F;
 };
 
 /// Hands out the scratch that is zero before and after each launch.
 class ZeroedScratch {
 public:
   explicit ZeroedScratch(const Kernel &K) : K(K) {}
-  llvm::Value *take(llvm::IRBuilderBase &B, uint64_t Bytes);
+  Value *take(IRBuilderBase &B, uint64_t Bytes);
   uint64_t bytes() const { return Taken; }
 
 private:
@@ -43,9 +42,7 @@ private:
 };
 
 /// Why a kernel is not fused, and what its author can change.
-inline llvm::Error refuse(const llvm::Twine &Reason) {
-  return llvm::createStringError(Reason);
-}
+inline Error refuse(const Twine &Reason) { return createStringError(Reason); }
 
 } // namespace xteam::fuse
 

@@ -4,10 +4,6 @@
 #include "support/Memory.h"
 #include "support/Policy.h"
 #include "llvm/Analysis/StackLifetime.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

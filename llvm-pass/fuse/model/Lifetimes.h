@@ -3,17 +3,17 @@
 #ifndef XTEAM_FUSE_MODEL_LIFETIMES_H
 #define XTEAM_FUSE_MODEL_LIFETIMES_H
 
-#include "llvm/IR/Function.h"
+#include "LLVM.h"
 
 namespace xteam::fuse {
 
 /// Only large variables keep their lifetime markers, which let them take turns
 /// in one place on the stack. Reduction items do not: the runtime's steps use
 /// them at other times than the program did.
-void removeNeedlessLifetimes(llvm::Function &F);
+void removeNeedlessLifetimes(Function &F);
 
 /// The most bytes of variables that are alive at once.
-uint64_t stackBytes(const llvm::Function &F);
+uint64_t stackBytes(const Function &F);
 
 } // namespace xteam::fuse
 

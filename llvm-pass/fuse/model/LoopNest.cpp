@@ -2,10 +2,6 @@
 
 #include "ParallelRegion.h"
 #include "support/OwnCalls.h"
-#include "llvm/IR/PatternMatch.h"
-
-using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace xteam::fuse {
 

@@ -14,8 +14,7 @@
 #ifndef XTEAM_FUSE_MODEL_LOOPNEST_H
 #define XTEAM_FUSE_MODEL_LOOPNEST_H
 
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/IRBuilder.h"
+#include "LLVM.h"
 
 namespace xteam::fuse {
 
@@ -35,78 +34,77 @@ enum class Level : uint32_t {
 /// bits. Each is a positive number, evenChunks, or null where the program names
 /// no schedule that it could rely on.
 struct Schedule {
-  llvm::Value *OfTeams = nullptr;
-  llvm::Value *OfThreads = nullptr;
+  Value *OfTeams = nullptr;
+  Value *OfThreads = nullptr;
 
   explicit operator bool() const { return OfTeams || OfThreads; }
 };
 
 /// For a static schedule without a chunk size, which gives each team or thread
 /// one block of iterations.
-llvm::Constant *evenChunks(llvm::LLVMContext &Context);
-bool isEven(const llvm::Value *Chunk);
+Constant *evenChunks(LLVMContext &Context);
+bool isEven(const Value *Chunk);
 
 /// Whether a chunk size is given, and may be more than one.
-bool mayExceedOne(const llvm::Value *Chunk);
+bool mayExceedOne(const Value *Chunk);
 
 /// The trip count of one loop of a nest: `Whole` over the product of the rest.
 struct Extent {
-  llvm::Value *Whole;
-  llvm::SmallVector<llvm::Value *, 2> Divisors;
+  Value *Whole;
+  SmallVector<Value *, 2> Divisors;
 };
 
 /// Reads the markers, so it stays valid while they do.
 struct LoopNest {
-  llvm::CallInst *Begin = nullptr;
-  llvm::CallInst *Next = nullptr;
-  llvm::CallInst *More = nullptr;
+  CallInst *Begin = nullptr;
+  CallInst *Next = nullptr;
+  CallInst *More = nullptr;
 
   Level level() const;
   void setLevel(Level Among) const;
   bool isOuter() const {
     return level() == Level::Grid || level() == Level::Teams;
   }
-  llvm::Value *tripCount() const;
+  Value *tripCount() const;
   /// How many threads of a team may take part, as an unsigned number.
-  llvm::Value *threadLimit() const;
+  Value *threadLimit() const;
   bool hasThreadLimit() const;
   Schedule schedule() const;
   void setSchedule(Schedule Chunks) const;
 
   /// Null if the body never completes.
-  llvm::Loop *loop(const llvm::LoopInfo &LI) const;
-  bool contains(const llvm::Instruction *I, const llvm::LoopInfo &LI) const;
+  Loop *loop(const LoopInfo &LI) const;
+  bool contains(const Instruction *I, const LoopInfo &LI) const;
 
   /// The divisions that take the index apart into those of the nest's loops.
   /// Only divisors that have been hoisted out of `L` count.
-  llvm::SmallVector<llvm::Instruction *> splits(const llvm::Loop &L) const;
+  SmallVector<Instruction *> splits(const Loop &L) const;
   /// As those divisions show them, the outermost first.
-  llvm::SmallVector<Extent> extents(const llvm::Loop &L) const;
+  SmallVector<Extent> extents(const Loop &L) const;
 
   void eraseMarkers() const;
 };
 
 /// Puts the markers before the terminators of `Preheader` and `Header`, and
 /// makes `More` the condition of the latter. `ThreadLimit` may be null.
-LoopNest markLoop(llvm::BasicBlock *Preheader, llvm::BasicBlock *Header,
-                  Level Among, llvm::Value *TripCount, llvm::Type *IndexType,
-                  llvm::Value *ThreadLimit);
+LoopNest markLoop(BasicBlock *Preheader, BasicBlock *Header, Level Among,
+                  Value *TripCount, Type *IndexType, Value *ThreadLimit);
 
 /// Inserts an empty loop at the builder, which it leaves in the body.
-LoopNest createLoop(llvm::IRBuilderBase &B, Level Among, llvm::Value *TripCount,
-                    llvm::Type *IndexType, llvm::Value *ThreadLimit);
+LoopNest createLoop(IRBuilderBase &B, Level Among, Value *TripCount,
+                    Type *IndexType, Value *ThreadLimit);
 
-llvm::SmallVector<LoopNest> findLoops(llvm::Function &F);
+SmallVector<LoopNest> findLoops(Function &F);
 
-bool isInAny(llvm::ArrayRef<LoopNest> Loops, const llvm::Instruction *I,
-             const llvm::LoopInfo &LI);
+bool isInAny(ArrayRef<LoopNest> Loops, const Instruction *I,
+             const LoopInfo &LI);
 
 /// Makes the code from `First` up to `End` run once for each of a team's
 /// chunks.
-void repeatForEachChunk(llvm::BasicBlock *First, llvm::Instruction *End);
+void repeatForEachChunk(BasicBlock *First, Instruction *End);
 
 /// The markers that ask whether the team has another chunk.
-llvm::SmallVector<llvm::CallInst *> findChunkRepeats(llvm::Function &F);
+SmallVector<CallInst *> findChunkRepeats(Function &F);
 
 } // namespace xteam::fuse
 

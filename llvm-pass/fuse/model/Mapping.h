@@ -4,7 +4,7 @@
 #define XTEAM_FUSE_MODEL_MAPPING_H
 
 #include "KernelPlan.h"
-#include "llvm/IR/IRBuilder.h"
+#include "LLVM.h"
 
 namespace xteam::fuse {
 
@@ -27,7 +27,7 @@ enum class Mapping {
   GroupPerThread,
 };
 
-llvm::StringRef nameOf(Mapping Map);
+StringRef nameOf(Mapping Map);
 abi::LoopShape shapeOf(Mapping Map);
 
 /// Whether the program's teams are the hardware's. The reduction of their
@@ -50,11 +50,11 @@ inline bool hasRows(Mapping Map) {
 
 /// The width of this thread's group, as abi::WholeTeam describes it. With rows
 /// it is a placeholder until the loops are emitted.
-llvm::Value *groupWidth(llvm::IRBuilderBase &B, Mapping Map);
-llvm::SmallVector<llvm::CallInst *> findPendingWidths(llvm::Function &F);
+Value *groupWidth(IRBuilderBase &B, Mapping Map);
+SmallVector<CallInst *> findPendingWidths(Function &F);
 
-llvm::Value *leadsGroup(llvm::IRBuilderBase &B, Mapping Map);
-void syncGroupBefore(llvm::Instruction *I, Mapping Map);
+Value *leadsGroup(IRBuilderBase &B, Mapping Map);
+void syncGroupBefore(Instruction *I, Mapping Map);
 
 } // namespace xteam::fuse
 

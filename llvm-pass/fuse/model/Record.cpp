@@ -9,8 +9,6 @@
 #include "support/Simplify.h"
 #include "llvm/IR/DebugInfo.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 static Align alignmentOf(const AllocaInst &Variable) {

@@ -2,8 +2,6 @@
 
 #include "support/OwnCalls.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 static constexpr StringLiteral ReduceName = "xteam.reduce";

@@ -5,8 +5,7 @@
 #ifndef XTEAM_FUSE_MODEL_REDUCTION_H
 #define XTEAM_FUSE_MODEL_REDUCTION_H
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IRBuilder.h"
+#include "LLVM.h"
 
 namespace xteam::fuse {
 
@@ -18,38 +17,36 @@ enum class Scope : uint32_t {
 };
 
 struct Reduction {
-  llvm::CallInst *Call = nullptr;
+  CallInst *Call = nullptr;
 
   Scope scope() const;
   /// Takes two lists of pointers to items, and combines into the first.
-  llvm::Function *combiner() const;
-  void setCombiner(llvm::Function *Combiner) const;
+  Function *combiner() const;
+  void setCombiner(Function *Combiner) const;
 
   unsigned numItems() const { return Call->arg_size() - FirstItem; }
-  llvm::Use &itemUse(unsigned I) const {
+  Use &itemUse(unsigned I) const {
     return Call->getArgOperandUse(FirstItem + I);
   }
   /// The private copy. Null only while it is still globalised.
-  llvm::AllocaInst *item(unsigned I) const;
+  AllocaInst *item(unsigned I) const;
   auto items() const {
-    return map_range(llvm::seq(numItems()),
-                     [*this](unsigned I) { return item(I); });
+    return map_range(seq(numItems()), [*this](unsigned I) { return item(I); });
   }
 
 private:
   enum Operand : unsigned { ScopeOperand, CombinerOperand, FirstItem };
 };
 
-Reduction markReduction(llvm::IRBuilderBase &B, Scope Over,
-                        llvm::Function *Combiner,
-                        llvm::ArrayRef<llvm::Value *> Items);
+Reduction markReduction(IRBuilderBase &B, Scope Over, Function *Combiner,
+                        ArrayRef<Value *> Items);
 
-llvm::SmallVector<Reduction> findReductions(llvm::Function &F);
+SmallVector<Reduction> findReductions(Function &F);
 /// A kernel has one at most.
-std::optional<Reduction> findTeamsReduction(llvm::Function &F);
+std::optional<Reduction> findTeamsReduction(Function &F);
 
 /// The items of all reductions in `F`.
-llvm::SmallSetVector<llvm::AllocaInst *, 8> findItems(llvm::Function &F);
+SmallSetVector<AllocaInst *, 8> findItems(Function &F);
 
 } // namespace xteam::fuse
 

@@ -4,6 +4,7 @@
 #ifndef XTEAM_FUSE_MODEL_STEPS_H
 #define XTEAM_FUSE_MODEL_STEPS_H
 
+#include "LLVM.h"
 #include "support/Switches.h"
 
 namespace xteam::fuse {
@@ -24,7 +25,7 @@ enum class Step {
   CarryInputs,
 };
 
-inline constexpr llvm::StringLiteral StepNames[] = {
+inline constexpr StringLiteral StepNames[] = {
     "divisions",     "unrolling",     "drop-schedules",  "spread-inner-loop",
     "bins",          "atomic-finish", "select-elements", "signal",
     "carry-results", "mail-results",  "tiles",           "wide-accesses",

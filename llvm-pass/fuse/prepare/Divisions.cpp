@@ -7,8 +7,6 @@
 #include "fuse/model/LoopNest.h"
 #include "support/OwnCalls.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 static void replace(Instruction &I, const Loop &L) {

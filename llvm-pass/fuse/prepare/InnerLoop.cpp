@@ -17,8 +17,6 @@
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 static constexpr Mapping Map = Mapping::GroupPerThread;

@@ -6,33 +6,32 @@
 
 #include "fuse/model/Constructs.h"
 #include "fuse/model/Facts.h"
-#include "llvm/Support/Error.h"
 
 namespace xteam::fuse {
 
 /// Moves the globalised variables to each thread's stack.
-llvm::Error privatiseVariables(llvm::Function &F, const Constructs &Found);
+Error privatiseVariables(Function &F, const Constructs &Found);
 
 /// Where a group repeats its team's code, lets only its first thread have side
 /// effects.
-void guardTeamEffects(llvm::Function &F, const Constructs &Found);
+void guardTeamEffects(Function &F, const Constructs &Found);
 
 /// Replaces the divisions of a loop's index by multiplications. Their divisors
 /// must have been hoisted.
-void replaceDivisions(llvm::Function &F);
+void replaceDivisions(Function &F);
 
 /// Simplifies, and leaves each update of an item as one load and one store.
-void exposeUpdates(llvm::Function &F);
+void exposeUpdates(Function &F);
 
 /// Gives teams that wait for each other a schedule under which they can.
-void scheduleWaitingTeams(llvm::Function &F, const Facts &Known);
+void scheduleWaitingTeams(Function &F, const Facts &Known);
 
 /// Removes the schedules of a kernel that cannot tell whether it gets them.
-void dropNeedlessSchedules(llvm::Function &F, const Facts &Known);
+void dropNeedlessSchedules(Function &F, const Facts &Known);
 
 /// Spreads a serial inner loop that walks along a row of memory over the lanes
 /// of a group, if it can. Returns the kernel's final mapping.
-Mapping spreadInnerLoop(llvm::Function &F, const Facts &Known, Mapping Map);
+Mapping spreadInnerLoop(Function &F, const Facts &Known, Mapping Map);
 
 } // namespace xteam::fuse
 

@@ -3,8 +3,6 @@
 #include "fuse/prove/Order.h"
 #include "support/Simplify.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 // A GPU starts teams in order. One that waits for an earlier iteration needs

@@ -8,8 +8,6 @@
 #include "fuse/prove/TeamCode.h"
 #include "support/Emit.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 static void guard(Instruction *Write, Mapping Map) {

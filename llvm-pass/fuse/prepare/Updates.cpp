@@ -5,9 +5,6 @@
 #include "support/OwnCalls.h"
 #include "support/Simplify.h"
 #include "support/Updates.h"
-#include "llvm/Analysis/LoopInfo.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

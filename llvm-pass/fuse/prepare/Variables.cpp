@@ -13,10 +13,9 @@
 #include "support/Emit.h"
 #include "support/Simplify.h"
 
-using namespace llvm;
-using xteam::kmpc::GlobalisedVariable;
-
 namespace xteam::fuse {
+
+using kmpc::GlobalisedVariable;
 
 static AllocaInst *moveToStack(GlobalisedVariable Variable, uint64_t Bytes) {
   AllocaInst *Slot = createStackSlot(

@@ -1,9 +1,6 @@
 #include "fuse/prove/Addresses.h"
 
 #include "support/Memory.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

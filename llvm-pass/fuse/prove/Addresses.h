@@ -5,18 +5,16 @@
 #define XTEAM_FUSE_PROVE_ADDRESSES_H
 
 #include "support/Accesses.h"
-#include "llvm/IR/ValueHandle.h"
 
 namespace xteam::fuse {
 
 /// All accesses of `Object`, if no code can tell where it lies, and none of
 /// them is atomic or volatile. The object may then be anywhere, or be a copy.
-std::optional<llvm::SmallVector<Access>> plainAccessesOf(llvm::Value &Object);
+std::optional<SmallVector<Access>> plainAccessesOf(Value &Object);
 
 /// Whether the address of one of `Variables` goes where other threads can read
 /// it. They could not reach this thread's stack.
-bool publishesAddress(llvm::Function &F,
-                      llvm::ArrayRef<llvm::WeakVH> Variables);
+bool publishesAddress(Function &F, ArrayRef<WeakVH> Variables);
 
 } // namespace xteam::fuse
 

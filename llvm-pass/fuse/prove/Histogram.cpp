@@ -5,15 +5,7 @@
 #include "support/Accesses.h"
 #include "support/LoopAnalyses.h"
 #include "support/Memory.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 namespace {

@@ -14,22 +14,22 @@ namespace xteam::fuse {
 
 /// All that happens to the private copies of one array.
 struct Histogram {
-  llvm::RecurKind Operator = llvm::RecurKind::None;
-  llvm::Type *Element = nullptr;
+  RecurKind Operator = RecurKind::None;
+  Type *Element = nullptr;
   uint64_t Bytes = 0;
-  llvm::Constant *Identity = nullptr;
+  Constant *Identity = nullptr;
   /// As in Combination, for the merge into the original.
-  llvm::CmpInst::Predicate KeepsOldIf = llvm::CmpInst::BAD_FCMP_PREDICATE;
+  CmpInst::Predicate KeepsOldIf = CmpInst::BAD_FCMP_PREDICATE;
 
   /// The team's first.
-  llvm::SmallVector<llvm::AllocaInst *, 2> Copies;
-  llvm::SmallVector<std::pair<Update, llvm::AllocaInst *>> Updates;
-  llvm::SmallVector<llvm::Instruction *> Initialisers;
-  llvm::SmallVector<llvm::StoreInst *> Merges;
+  SmallVector<AllocaInst *, 2> Copies;
+  SmallVector<std::pair<Update, AllocaInst *>> Updates;
+  SmallVector<Instruction *> Initialisers;
+  SmallVector<StoreInst *> Merges;
 
   /// The original is this far from a pointer that can be computed before the
   /// reduction.
-  llvm::Value *OriginalBase = nullptr;
+  Value *OriginalBase = nullptr;
   int64_t OriginalOffset = 0;
 };
 

@@ -3,8 +3,6 @@
 #include "fuse/prove/Order.h"
 #include "support/Memory.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 /// Whether `L` tests at its top, and its trip count is known before it starts.

@@ -18,24 +18,23 @@ namespace xteam::fuse {
 /// An inner loop that carries nothing but counters and reductions.
 struct ParallelInnerLoop {
   LoopNest Nest;
-  llvm::Loop *Outer, *Inner;
+  Loop *Outer, *Inner;
   /// The first block after the inner loops that every row runs.
-  llvm::BasicBlock *Tail;
+  BasicBlock *Tail;
   bool TailWrites;
   std::unique_ptr<RowWalks> Walks;
   /// The phis of its header, with their steps or their operators.
-  llvm::SmallVector<std::pair<llvm::PHINode *, const llvm::SCEV *>> Counters;
-  llvm::SmallVector<std::pair<llvm::PHINode *, Combination>> Reduced;
+  SmallVector<std::pair<PHINode *, const SCEV *>> Counters;
+  SmallVector<std::pair<PHINode *, Combination>> Reduced;
 };
 
 /// Whether anything but the loop's own code stands in the way.
-bool mayRegroupThreads(llvm::Function &F, const Facts &Known, Mapping Map);
+bool mayRegroupThreads(Function &F, const Facts &Known, Mapping Map);
 
 /// For a kernel that passes that test, with its invariants hoisted. The result
 /// refers to `Analyses`.
-std::optional<ParallelInnerLoop> findParallelInnerLoop(llvm::Function &F,
-                                                       const Facts &Known,
-                                                       LoopAnalyses &Analyses);
+std::optional<ParallelInnerLoop>
+findParallelInnerLoop(Function &F, const Facts &Known, LoopAnalyses &Analyses);
 
 } // namespace xteam::fuse
 

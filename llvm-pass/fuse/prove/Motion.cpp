@@ -1,13 +1,7 @@
 #include "fuse/prove/Motion.h"
 
 #include "support/OwnCalls.h"
-#include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/ConstantFolding.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 namespace {

@@ -11,7 +11,7 @@
 namespace xteam::fuse {
 
 struct Guard {
-  llvm::Value *Condition;
+  Value *Condition;
   bool RunsIf;
 };
 
@@ -21,9 +21,9 @@ struct Guard {
 struct EarlyCode {
   /// Both are in program order. The second holds accesses to public memory that
   /// depend on the index, and the arithmetic that they need.
-  llvm::SetVector<llvm::Instruction *> Invariant, Early;
+  SetVector<Instruction *> Invariant, Early;
   /// The early loads that run only on one side of a branch.
-  llvm::SmallDenseMap<llvm::Instruction *, Guard> Guards;
+  SmallDenseMap<Instruction *, Guard> Guards;
   /// Whether this counts on any iteration being its thread's first, as the load
   /// in `all && x[i] > 0` does. That holds unless the program relies on its
   /// schedule or its launch.
@@ -32,31 +32,31 @@ struct EarlyCode {
 
 /// The blocks of `L` that a branch on a private variable leads to while that
 /// still has its initial value. Empty for a kernel that writes.
-using FirstIterationBlocks = llvm::SmallPtrSet<const llvm::BasicBlock *, 4>;
-FirstIterationBlocks findFirstIterationBlocks(const llvm::Loop &L,
+using FirstIterationBlocks = SmallPtrSet<const BasicBlock *, 4>;
+FirstIterationBlocks findFirstIterationBlocks(const Loop &L,
                                               const Facts &Known);
 
 /// `Blocks` are the body of `L`, each after all that lead to it. The loop must
 /// carry no phi.
-EarlyCode findEarlyCode(const LoopNest &Nest, const llvm::Loop &L,
-                        llvm::ArrayRef<llvm::BasicBlock *> Blocks,
+EarlyCode findEarlyCode(const LoopNest &Nest, const Loop &L,
+                        ArrayRef<BasicBlock *> Blocks,
                         const FirstIterationBlocks &OfFirstIteration,
-                        const llvm::DominatorTree &DT,
+                        const DominatorTree &DT,
                         const MemoryVisibility &Memory);
 
 /// The instructions of `Outer` that compute `V` from its index, in order, if
 /// they can run for any iteration before the loop starts.
-std::optional<llvm::SmallVector<llvm::Instruction *>>
-findCodeToRunAhead(llvm::Value *V, const LoopNest &Outer);
+std::optional<SmallVector<Instruction *>>
+findCodeToRunAhead(Value *V, const LoopNest &Outer);
 
 /// Whether a side effect may come before `I`. It could write through another
 /// pointer what `I` reads.
-bool mayFollowWrite(const llvm::Instruction &I, const MemoryVisibility &Memory,
-                    const llvm::DominatorTree &DT, const llvm::LoopInfo &LI);
+bool mayFollowWrite(const Instruction &I, const MemoryVisibility &Memory,
+                    const DominatorTree &DT, const LoopInfo &LI);
 
 /// Whether the arithmetic that computes `V` comes before `Point`, or could.
-bool canComputeBefore(llvm::Value *V, const llvm::Instruction *Point,
-                      const llvm::DominatorTree &DT);
+bool canComputeBefore(Value *V, const Instruction *Point,
+                      const DominatorTree &DT);
 
 } // namespace xteam::fuse
 

@@ -4,12 +4,6 @@
 #include "support/Accesses.h"
 #include "support/Memory.h"
 #include "support/Updates.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/PatternMatch.h"
-
-using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace xteam::fuse {
 namespace {

@@ -11,13 +11,12 @@
 namespace xteam::fuse {
 
 /// Adds the facts that only simplified code shows.
-Facts proveOrder(llvm::Function &F, Mapping Map, Facts OfBody);
+Facts proveOrder(Function &F, Mapping Map, Facts OfBody);
 
 /// Whether `Variables` are reduction items whose partial values no code can
 /// see, and that are only updated by their operators. It then does not matter
 /// which thread makes an update.
-bool areOnlyUpdated(llvm::Function &F, Mapping Map,
-                    llvm::ArrayRef<llvm::Value *> Variables);
+bool areOnlyUpdated(Function &F, Mapping Map, ArrayRef<Value *> Variables);
 
 /// Whether the program could tell if it did not get its schedules. Loops with
 /// the same schedule may hand their state on, so this is of all loops together.

@@ -8,9 +8,6 @@
 #include "support/CallEffects.h"
 #include "support/LoopAnalyses.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

@@ -15,13 +15,12 @@
 
 #include "fuse/model/Constructs.h"
 #include "fuse/model/Facts.h"
-#include "llvm/Support/Error.h"
 
 namespace xteam::fuse {
 
 /// Finds out what the body does and can observe. Refuses if that ties it to the
 /// threads that the compiler gave it.
-llvm::Expected<Facts> proveBody(llvm::Function &F, const Constructs &Found);
+Expected<Facts> proveBody(Function &F, const Constructs &Found);
 
 } // namespace xteam::fuse
 

@@ -4,8 +4,6 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
-using namespace llvm;
-
 namespace xteam::fuse {
 
 const SCEVAddRecExpr *stepsIn(const Loop &L, const SCEV *S) {

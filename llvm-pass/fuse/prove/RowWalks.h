@@ -15,7 +15,7 @@ namespace xteam::fuse {
 
 class RowWalks {
 public:
-  RowWalks(llvm::Loop &Inner, llvm::ScalarEvolution &SE)
+  RowWalks(Loop &Inner, ScalarEvolution &SE)
       : Inner(Inner), SE(SE), Assumed(SE, Inner) {}
 
   /// Whether the iterations are independent, or emitOverlap can tell. This
@@ -25,40 +25,38 @@ public:
   /// Whether an access takes small steps from a start that jumps with `Row`,
   /// the index of `Outer`, and none takes large ones. Otherwise neighbouring
   /// threads may well have neighbouring addresses already.
-  bool followRowsOf(const llvm::Loop &Outer, const llvm::Value &Row) const;
+  bool followRowsOf(const Loop &Outer, const Value &Row) const;
 
   bool write() const;
 
   /// In the preheader: whether this row's iterations may depend on each other.
-  llvm::Value *emitOverlap(llvm::SCEVExpander &Expander) const;
+  Value *emitOverlap(SCEVExpander &Expander) const;
 
 private:
   struct Walk {
-    const llvm::SCEV *Address;
+    const SCEV *Address;
     uint64_t Size;
     bool Writes;
     /// Zero unless the address takes steps of a constant size.
     int64_t Stride;
   };
 
-  std::pair<const llvm::SCEV *, const llvm::SCEV *>
-  boundsOf(const Walk &W) const;
+  std::pair<const SCEV *, const SCEV *> boundsOf(const Walk &W) const;
   bool hasBounds(const Walk &W) const;
 
-  llvm::Loop &Inner;
-  llvm::ScalarEvolution &SE;
+  Loop &Inner;
+  ScalarEvolution &SE;
   /// Collects the assumptions that indices do not overflow.
-  llvm::PredicatedScalarEvolution Assumed;
-  llvm::SmallVector<Walk> Walks;
-  llvm::SmallVector<std::pair<Walk, Walk>> ToCheck;
+  PredicatedScalarEvolution Assumed;
+  SmallVector<Walk> Walks;
+  SmallVector<std::pair<Walk, Walk>> ToCheck;
 };
 
 /// Null unless `S` takes equal steps in `L`.
-const llvm::SCEVAddRecExpr *stepsIn(const llvm::Loop &L, const llvm::SCEV *S);
+const SCEVAddRecExpr *stepsIn(const Loop &L, const SCEV *S);
 
 /// Whether `S` can be computed in the preheader of `L`.
-bool isKnownBefore(const llvm::Loop &L, const llvm::SCEV *S,
-                   llvm::ScalarEvolution &SE);
+bool isKnownBefore(const Loop &L, const SCEV *S, ScalarEvolution &SE);
 
 } // namespace xteam::fuse
 

@@ -4,9 +4,6 @@
 #include "fuse/model/LoopNest.h"
 #include "fuse/model/Reduction.h"
 #include "support/Accesses.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

@@ -6,31 +6,28 @@
 #define XTEAM_FUSE_PROVE_TEAMCODE_H
 
 #include "fuse/model/Constructs.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Support/Error.h"
 
 namespace xteam::fuse {
 
 /// Whether a globalised variable may be written by other code than the team's.
 /// Otherwise all its copies stay equal.
-bool mayBeWrittenInParallel(llvm::Value &Variable, const Constructs &Found,
-                            const llvm::DominatorTree &DT);
+bool mayBeWrittenInParallel(Value &Variable, const Constructs &Found,
+                            const DominatorTree &DT);
 
 /// Whether a loop updates an item of the reduction across teams directly. All
 /// threads then mean one copy, as no reduction of the loop's combines theirs.
-bool threadsUpdateTeamItem(llvm::Function &F, const llvm::LoopInfo &LI);
+bool threadsUpdateTeamItem(Function &F, const LoopInfo &LI);
 
 struct TeamEffects {
   /// The team's code that other threads can see, so only one thread may run it.
-  llvm::SmallVector<llvm::Instruction *> Writes;
+  SmallVector<Instruction *> Writes;
   /// The parallel regions write what the team's code may read.
   bool RegionsWrite = false;
 };
 
 /// Empty unless threads repeat the team's code. Refuses an effect that cannot
 /// be left to one of them.
-llvm::Expected<TeamEffects> findTeamEffects(llvm::Function &F,
-                                            const Constructs &Found);
+Expected<TeamEffects> findTeamEffects(Function &F, const Constructs &Found);
 
 } // namespace xteam::fuse
 

@@ -4,17 +4,12 @@
 #include "support/CallGraph.h"
 #include "support/LoopAnalyses.h"
 #include "support/OwnCalls.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/PatternMatch.h"
-
-using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace xteam::fuse {
 
 /// Whether `I` can show what a thread that is still running has written.
 static bool readsOtherThread(const Instruction &I) {
-  return isa<FenceInst>(I) || kmpc::isCall(&I, kmpc::Fn::Flush) ||
+  return isa<FenceInst>(I) || kmpc::isCall(&I, Fn::Flush) ||
          ((I.isAtomic() || I.isVolatile()) && !I.use_empty());
 }
 

@@ -3,13 +3,13 @@
 #ifndef XTEAM_FUSE_PROVE_WAITS_H
 #define XTEAM_FUSE_PROVE_WAITS_H
 
-#include "llvm/IR/Function.h"
+#include "LLVM.h"
 
 namespace xteam::fuse {
 
 /// The atomic and volatile reads, fences and calls in `F` that may be repeated
 /// until another thread has done something.
-llvm::SmallVector<const llvm::Instruction *> findWaits(llvm::Function &F);
+SmallVector<const Instruction *> findWaits(Function &F);
 
 } // namespace xteam::fuse
 

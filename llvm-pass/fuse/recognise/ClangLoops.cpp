@@ -1,20 +1,17 @@
 // Without the runtime's call, one of clang's loops runs through its whole
 // range. So the call is dropped, and the markers take over the index.
 
-#include "fuse/recognise/Loops.h"
+#include "fuse/recognise/Recognise.h"
 
 #include "fuse/model/Kernel.h"
 #include "kmpc/Loops.h"
-#include "llvm/IR/PatternMatch.h"
-
-using namespace llvm;
-using namespace llvm::PatternMatch;
-using ScheduleKind = omp::OMPScheduleType;
-using xteam::kmpc::Fn;
-using xteam::kmpc::IndexLoop;
-using xteam::kmpc::LoopStart;
 
 namespace xteam::fuse {
+
+using ScheduleKind = omp::OMPScheduleType;
+using kmpc::IndexLoop;
+using kmpc::LoopStart;
+
 namespace {
 
 /// What is still needed of a loop's start once its blocks have changed.

@@ -3,7 +3,7 @@
 // constant, so the data can be the item and the combiner can describe it
 // afresh.
 
-#include "fuse/recognise/Reductions.h"
+#include "fuse/recognise/Recognise.h"
 
 #include "fuse/model/Kernel.h"
 #include "fuse/model/Reduction.h"
@@ -12,8 +12,6 @@
 #include "support/Memory.h"
 #include "support/OwnCalls.h"
 #include "support/Simplify.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

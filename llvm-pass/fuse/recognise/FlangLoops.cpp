@@ -1,7 +1,7 @@
 // Each of flang's loops is one runtime call. It becomes a marked loop that
 // calls the body.
 
-#include "fuse/recognise/Loops.h"
+#include "fuse/recognise/Recognise.h"
 
 #include "fuse/model/Kernel.h"
 #include "kmpc/Fortran.h"
@@ -9,13 +9,10 @@
 #include "kmpc/Variables.h"
 #include "support/Inlining.h"
 #include "support/Memory.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-using namespace llvm;
-using xteam::kmpc::CallbackLoop;
-using xteam::kmpc::Fn;
 
 namespace xteam::fuse {
+
+using kmpc::CallbackLoop;
 
 /// The chunk size as Schedule holds it.
 static Value *emitChunk(CallbackLoop Loop, const Use *Operand) {

@@ -1,8 +1,6 @@
 #include "fuse/recognise/Recognise.h"
 
 #include "fuse/model/Lifetimes.h"
-#include "fuse/recognise/Loops.h"
-#include "fuse/recognise/Reductions.h"
 #include "kmpc/Marks.h"
 #include "kmpc/Parallel.h"
 #include "support/CallGraph.h"
@@ -10,15 +8,11 @@
 #include "support/Inlining.h"
 #include "support/Simplify.h"
 #include "llvm/IR/Assumptions.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/Local.h"
 
-using namespace llvm;
-using xteam::kmpc::Fn;
-using xteam::kmpc::ParallelCall;
-
 namespace xteam::fuse {
+
+using kmpc::ParallelCall;
 
 /// Null if the clauses allow every thread.
 static Value *emitThreadLimit(IRBuilderBase &B, ParallelCall Open) {

@@ -6,10 +6,44 @@
 
 #include "fuse/model/Constructs.h"
 #include "fuse/model/Kernel.h"
+#include "fuse/model/LoopNest.h"
 
 namespace xteam::fuse {
 
-llvm::Expected<Constructs> recognise(const Kernel &K);
+Expected<Constructs> recognise(const Kernel &K);
+
+// Its steps.
+
+/// What the `distribute` half of clang's combined loop leaves to its `for`
+/// half.
+struct DistributeHalf {
+  /// The team's flag for the last iteration.
+  Value *IsLast = nullptr;
+  /// As in Schedule.
+  Value *Chunk = nullptr;
+};
+
+/// By the calls that open their parallel regions.
+using CombinedLoops = SmallDenseMap<CallInst *, DistributeHalf>;
+
+/// Marks clang's `distribute` loops, and returns those that are combined ones.
+Expected<CombinedLoops> markDistributeLoops(Function &F, bool HasDistSchedule);
+
+/// Marks clang's `for` loops in one region.
+Error markForLoops(Function &F, const Region &Within, DistributeHalf Around);
+
+/// Marks flang's loops of one level, and inlines their bodies. Returns whether
+/// there were any.
+Expected<bool> markCallbackLoops(Function &F, Level Among, Constructs &Found);
+
+/// Flang keeps a team's variables on the stack. This globalises them, as clang
+/// does.
+void globaliseTeamVariables(Function &F);
+
+Error markReductions(Function &F, Constructs &Found);
+
+/// Flang passes an array item as a descriptor. This makes the data the item.
+Error unwrapDescriptors(Function &F);
 
 } // namespace xteam::fuse
 

@@ -1,10 +1,8 @@
-#include "fuse/recognise/Reductions.h"
+#include "fuse/recognise/Recognise.h"
 
 #include "fuse/model/Kernel.h"
 #include "fuse/model/Reduction.h"
 #include "kmpc/Reductions.h"
-
-using namespace llvm;
 
 namespace xteam::fuse {
 

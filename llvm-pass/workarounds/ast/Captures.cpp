@@ -1,5 +1,8 @@
-#include "workarounds/ast/Captures.h"
+// Clang passes a scalar that is not mapped by value, to each level of a target
+// construct. This restores what OpenMP says of such variables.
+
 #include "kmpc/Marks.h"
+#include "workarounds/ast/Changes.h"
 #include "workarounds/ast/Directives.h"
 #include "workarounds/ast/Sharing.h"
 
@@ -9,7 +12,7 @@
 
 using namespace clang;
 using namespace llvm::omp;
-using namespace xteam::workarounds::ast;
+using namespace xteam::ast;
 
 /// Without it, a level of the construct would copy what it gets by reference.
 static void dropFirstprivate(OMPExecutableDirective &Target,
@@ -32,13 +35,13 @@ static void dropFirstprivate(OMPExecutableDirective &Target,
   setClauses(Target, Clauses, Context);
 }
 
-void xteam::workarounds::ast::markKernel(const OMPExecutableDirective &Target,
-                                         StringRef Mark) {
+void xteam::ast::markKernel(const OMPExecutableDirective &Target,
+                            StringRef Mark) {
   CapturedDecl &Kernel = *regionOf(Target).getCapturedDecl();
   Kernel.addAttr(OMPAssumeAttr::CreateImplicit(Kernel.getASTContext(), Mark));
 }
 
-void xteam::workarounds::ast::keepCopiesInPlace(const CapturedStmt &Region) {
+void xteam::ast::keepCopiesInPlace(const CapturedStmt &Region) {
   for (auto [Capture, Field] :
        zip(Region.captures(), Region.getCapturedRecordDecl()->fields()))
     if (Capture.capturesVariableByCopy() &&
@@ -59,8 +62,8 @@ static bool breaksInWord(const VarDecl &Variable) {
           Context.getTypeSize(Type) > Context.getTypeSize(Context.VoidPtrTy));
 }
 
-void xteam::workarounds::ast::passOddScalarsByAddress(
-    OMPExecutableDirective &Directive, ASTContext &Context) {
+void xteam::ast::passOddScalarsByAddress(OMPExecutableDirective &Directive,
+                                         ASTContext &Context) {
   for (const auto *Clause : Directive.getClausesOfKind<OMPFirstprivateClause>())
     for (const Expr *Item : Clause->varlist())
       if (const VarDecl *Variable = variableOf(Item);
@@ -69,8 +72,7 @@ void xteam::workarounds::ast::passOddScalarsByAddress(
 }
 
 SmallVector<const Expr *>
-xteam::workarounds::ast::mapLastValues(OMPExecutableDirective &Target,
-                                       ASTContext &Context) {
+xteam::ast::mapLastValues(OMPExecutableDirective &Target, ASTContext &Context) {
   if (Context.getLangOpts().OpenMP < 50)
     return {};
   SmallVector<Expr *> Items;
@@ -183,8 +185,8 @@ static void passTargetCopy(OMPExecutableDirective &Target,
   }
 }
 
-void xteam::workarounds::ast::shareTargetCopies(OMPExecutableDirective &Target,
-                                                ASTContext &Context) {
+void xteam::ast::shareTargetCopies(OMPExecutableDirective &Target,
+                                   ASTContext &Context) {
   const SmallVector<const OMPExecutableDirective *> Nest = findNest(Target);
   CapturedDecl &Kernel = *regionOf(Target).getCapturedDecl();
   bool Talks = false;
@@ -207,5 +209,5 @@ void xteam::workarounds::ast::shareTargetCopies(OMPExecutableDirective &Target,
       passTargetCopy(Target, *Capture, Context);
   }
   if (Talks && Context.getLangOpts().OpenMPIsTargetDevice)
-    markKernel(Target, xteam::marks::ThreadsTalk);
+    markKernel(Target, marks::ThreadsTalk);
 }

@@ -1,4 +1,7 @@
-#include "workarounds/ast/DataInLambdas.h"
+// In the body of a `target data` construct, clang forgets the captures of the
+// lambda around it, and uses a new global variable for each.
+
+#include "workarounds/ast/Changes.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -37,8 +40,7 @@ static void wrapDataRegions(Stmt &Parent, CXXRecordDecl &Closure) {
   }
 }
 
-void xteam::workarounds::ast::keepCapturesInDataRegions(
-    CXXMethodDecl &CallOperator) {
+void xteam::ast::keepCapturesInDataRegions(CXXMethodDecl &CallOperator) {
   if (Stmt *Body = CallOperator.getBody())
     wrapDataRegions(*Body, *CallOperator.getParent());
 }

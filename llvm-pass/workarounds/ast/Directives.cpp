@@ -29,7 +29,7 @@ struct Editor : OMPExecutableDirective {
 
 } // namespace
 
-namespace xteam::workarounds::ast {
+namespace xteam::ast {
 
 VarDecl *variableOf(const Stmt *Item) {
   const auto *Reference = dyn_cast_or_null<DeclRefExpr>(Item);
@@ -177,4 +177,4 @@ void addCapture(OMPExecutableDirective &Directive, CapturedStmt &Level,
   Outer->getCapturedDecl()->setBody(New);
 }
 
-} // namespace xteam::workarounds::ast
+} // namespace xteam::ast

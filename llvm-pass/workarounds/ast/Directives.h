@@ -5,7 +5,7 @@
 
 #include "clang/AST/StmtOpenMP.h"
 
-namespace xteam::workarounds::ast {
+namespace xteam::ast {
 
 using Component = clang::OMPClauseMappableExprCommon::MappableComponent;
 
@@ -74,6 +74,6 @@ void captureByReference(clang::Stmt *Outermost, const clang::VarDecl *Variable,
 void addCapture(clang::OMPExecutableDirective &, clang::CapturedStmt &Level,
                 clang::VarDecl &Variable, clang::Expr *Source);
 
-} // namespace xteam::workarounds::ast
+} // namespace xteam::ast
 
 #endif

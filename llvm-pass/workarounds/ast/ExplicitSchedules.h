@@ -11,7 +11,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtOpenMP.h"
 
-namespace xteam::workarounds::ast {
+namespace xteam::ast {
 
 /// A static schedule is monotonic anyway, but only the modifier reaches the IR.
 inline void spellOutMonotonic(clang::OMPScheduleClause &Clause) {
@@ -33,7 +33,7 @@ inline void markDistSchedule(clang::OMPExecutableDirective &Loop) {
   for (Decl *Around = Loop.getInnermostCapturedStmt()->getCapturedDecl();;
        Around = cast<Decl>(Around->getDeclContext())) {
     Around->addAttr(OMPAssumeAttr::CreateImplicit(Around->getASTContext(),
-                                                  xteam::marks::DistSchedule));
+                                                  marks::DistSchedule));
     if (!isa<CapturedDecl>(Around))
       return;
   }
@@ -51,6 +51,6 @@ inline void showExplicitSchedules(clang::OMPExecutableDirective &Directive,
   }
 }
 
-} // namespace xteam::workarounds::ast
+} // namespace xteam::ast
 
 #endif

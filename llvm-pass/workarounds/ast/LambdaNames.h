@@ -10,7 +10,7 @@
 #include "clang/AST/DeclCXX.h"
 #include "clang/Basic/SourceManager.h"
 
-namespace xteam::workarounds::ast {
+namespace xteam::ast {
 
 /// Numbers them by their lines, which conditional code cannot upset either.
 class LambdaNamer : public clang::ASTMutationListener {
@@ -40,6 +40,6 @@ class LambdaNamer : public clang::ASTMutationListener {
   llvm::DenseSet<std::pair<const clang::DeclContext *, unsigned>> Taken;
 };
 
-} // namespace xteam::workarounds::ast
+} // namespace xteam::ast
 
 #endif

@@ -7,7 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtOpenMP.h"
 
-namespace xteam::workarounds::ast {
+namespace xteam::ast {
 
 /// Finds the value by running the loops with an empty body, which the optimiser
 /// turns into arithmetic.
@@ -40,6 +40,6 @@ inline void computeLastCounters(clang::OMPLoopDirective &Directive,
                    Context.VoidTy, Place, Place, /*TemplateDepth=*/0);
 }
 
-} // namespace xteam::workarounds::ast
+} // namespace xteam::ast
 
 #endif

@@ -1,4 +1,6 @@
-#include "workarounds/ast/Locals.h"
+// Local variables of device code that clang places or describes wrongly.
+
+#include "workarounds/ast/Changes.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -9,7 +11,7 @@ using namespace clang;
 /// With most predefined allocators, clang makes one global of all threads'
 /// copies of a local variable. As an ordinary variable it is in the same
 /// memory.
-void xteam::workarounds::ast::dropAllocator(VarDecl *Variable) {
+void xteam::ast::dropAllocator(VarDecl *Variable) {
   const auto *Allocate = Variable->getAttr<OMPAllocateDeclAttr>();
   if (!Allocate || !Variable->hasLocalStorage() ||
       !Variable->getASTContext().getLangOpts().OpenMPIsTargetDevice ||
@@ -24,8 +26,7 @@ void xteam::workarounds::ast::dropAllocator(VarDecl *Variable) {
   Variable->dropAttr<OMPAllocateDeclAttr>();
 }
 
-void xteam::workarounds::ast::dropAllocatorsOfCopies(
-    OMPExecutableDirective &Directive) {
+void xteam::ast::dropAllocatorsOfCopies(OMPExecutableDirective &Directive) {
   const auto Visit = [&](auto Copies) {
     for (Expr *Copy : Copies)
       if (auto *Reference = dyn_cast_or_null<DeclRefExpr>(Copy))
@@ -39,7 +40,7 @@ void xteam::workarounds::ast::dropAllocatorsOfCopies(
             [&](auto *Clause) { Visit(Clause->privates()); });
 }
 
-void xteam::workarounds::ast::omitDebugInfoOfArray(VarDecl &Variable) {
+void xteam::ast::omitDebugInfoOfArray(VarDecl &Variable) {
   ASTContext &Context = Variable.getASTContext();
   // Clang crashes as it describes such an array that it moved off the stack.
   if (Context.getLangOpts().OpenMPIsTargetDevice &&

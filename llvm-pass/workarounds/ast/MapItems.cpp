@@ -5,7 +5,7 @@
 
 using namespace clang;
 
-namespace xteam::workarounds::ast {
+namespace xteam::ast {
 
 std::optional<MapItem> MapItem::basePointer() const {
   const auto [Pointer, Length] = OMPClauseMappableExprCommon::findAttachPtrExpr(
@@ -121,4 +121,4 @@ bool mayBePartlyMapped(const OMPExecutableDirective &Target) {
   });
 }
 
-} // namespace xteam::workarounds::ast
+} // namespace xteam::ast

@@ -5,7 +5,7 @@
 
 #include "workarounds/ast/Directives.h"
 
-namespace xteam::workarounds::ast {
+namespace xteam::ast {
 
 struct MapItem {
   /// Null for `this`.
@@ -47,6 +47,6 @@ bool hasSibling(const MapItem &Member, const MapItems &, clang::ASTContext &);
 /// the device. An implicit map settles for one that was mapped earlier.
 bool mayBePartlyMapped(const clang::OMPExecutableDirective &Target);
 
-} // namespace xteam::workarounds::ast
+} // namespace xteam::ast
 
 #endif

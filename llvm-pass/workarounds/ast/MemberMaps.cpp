@@ -5,7 +5,7 @@
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
-using namespace xteam::workarounds::ast;
+using namespace xteam::ast;
 
 using Facts = MemberMaps::Facts;
 

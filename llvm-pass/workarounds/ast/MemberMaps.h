@@ -14,7 +14,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
-namespace xteam::workarounds::ast {
+namespace xteam::ast {
 
 class MemberMaps {
 public:
@@ -45,6 +45,6 @@ private:
   llvm::SmallSetVector<clang::OMPExecutableDirective *, 8> Pending;
 };
 
-} // namespace xteam::workarounds::ast
+} // namespace xteam::ast
 
 #endif

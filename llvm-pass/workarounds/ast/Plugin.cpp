@@ -3,20 +3,13 @@
 
 #include "kmpc/Marks.h"
 #include "workarounds/Workarounds.h"
-#include "workarounds/ast/Captures.h"
-#include "workarounds/ast/DataInLambdas.h"
+#include "workarounds/ast/Changes.h"
 #include "workarounds/ast/Directives.h"
 #include "workarounds/ast/ExplicitSchedules.h"
 #include "workarounds/ast/LambdaNames.h"
 #include "workarounds/ast/LastCounters.h"
-#include "workarounds/ast/Locals.h"
 #include "workarounds/ast/MapItems.h"
 #include "workarounds/ast/MemberMaps.h"
-#include "workarounds/ast/Reductions.h"
-#include "workarounds/ast/Refusals.h"
-#include "workarounds/ast/StaticAddresses.h"
-#include "workarounds/ast/TargetTasks.h"
-#include "workarounds/ast/TeamsReductions.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
@@ -30,7 +23,8 @@
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
-using namespace xteam::workarounds::ast;
+using namespace xteam;
+using namespace xteam::ast;
 
 namespace {
 
@@ -141,7 +135,7 @@ private:
     if (isa<OMPLoopDirective>(Directive) && isActive(LastCounters))
       computeLastCounters(cast<OMPLoopDirective>(Directive), Context);
     if (!Context.getLangOpts().OpenMPIsTargetDevice &&
-        isActive(xteam::workarounds::Workaround::MemberMaps))
+        isActive(workarounds::Workaround::MemberMaps))
       Members.add(Directive);
   }
 
@@ -184,7 +178,7 @@ private:
     if (IsHost && isActive(TaskAlignment))
       alignTaskCopies(Target, Context);
     if (isActive(PartialMaps) && mayBePartlyMapped(Target))
-      markKernel(Target, xteam::marks::PartlyMapped);
+      markKernel(Target, marks::PartlyMapped);
     if (isActive(UnitNames))
       markOwnKernel(Target);
   }
@@ -198,7 +192,7 @@ private:
     if (UnitMark.empty())
       if (auto Code = llvm::MemoryBuffer::getFile(HostFile))
         UnitMark =
-            xteam::marks::OwnUnit +
+            marks::OwnUnit +
             ("_" + llvm::utohexstr(llvm::xxh3_64bits((*Code)->getBuffer()),
                                    /*LowerCase=*/true));
     markKernel(Directive, UnitMark);
@@ -221,7 +215,7 @@ private:
   }
 
   const bool ForGpu;
-  xteam::workarounds::ast::MemberMaps Members;
+  ast::MemberMaps Members;
   llvm::DenseSet<const Stmt *> Visited;
   LambdaNamer Lambdas;
   std::string UnitMark;

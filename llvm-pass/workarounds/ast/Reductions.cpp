@@ -1,18 +1,20 @@
-#include "workarounds/ast/Reductions.h"
+// The identities and combiners that clang gives to reduction items.
+
+#include "workarounds/ast/Changes.h"
 #include "workarounds/ast/Directives.h"
 
 #include "clang/Sema/Overload.h"
 #include "clang/Sema/Sema.h"
 
 using namespace clang;
-using namespace xteam::workarounds::ast;
+using namespace xteam::ast;
 
 /// Without a `declare reduction`, clang starts the private copies of a class
 /// from its default constructor for every operator. A product of std::complex
 /// is then zero. This starts them from OpenMP's identity, if the class converts
 /// from a number.
-void xteam::workarounds::ast::giveClassesIdentities(OMPReductionClause &Clause,
-                                                    Sema &Actions) {
+void xteam::ast::giveClassesIdentities(OMPReductionClause &Clause,
+                                       Sema &Actions) {
   const OverloadedOperatorKind Operator =
       Clause.getNameInfo().getName().getCXXOverloadedOperator();
   if (!llvm::is_contained({OO_Star, OO_AmpAmp, OO_Amp}, Operator))
@@ -63,7 +65,7 @@ static void replaceLargest(const OMPExecutableDirective &Directive,
     }
 }
 
-void xteam::workarounds::ast::startExtremesAtInfinity(
+void xteam::ast::startExtremesAtInfinity(
     const OMPExecutableDirective &Directive, const ASTContext &Context) {
   // An infinity would be poison.
   if (Context.getLangOpts().NoHonorInfs)
@@ -75,8 +77,8 @@ void xteam::workarounds::ast::startExtremesAtInfinity(
 
 /// For an array of bool, the host's code has an invalid atomic, and the device
 /// compile cannot read it. In parentheses, the operator gets a lock instead.
-void xteam::workarounds::ast::hideBoolArrayOperators(OMPReductionClause &Clause,
-                                                     ASTContext &Context) {
+void xteam::ast::hideBoolArrayOperators(OMPReductionClause &Clause,
+                                        ASTContext &Context) {
   for (auto [Copy, Operator] : zip(Clause.privates(), Clause.reduction_ops()))
     if (Copy && Copy->getType()->isArrayType() &&
         Context.getBaseElementType(Copy->getType())->isBooleanType() &&
@@ -116,9 +118,9 @@ static Expr *withCapturedBase(Expr *Item, const CapturedStmt &Region,
 
 /// For a part of a global array, clang names the global itself where its mapped
 /// or private copy is meant, and then crashes.
-void xteam::workarounds::ast::reduceIntoCaptures(
-    const OMPExecutableDirective &Directive, OMPReductionClause &Clause,
-    ASTContext &Context) {
+void xteam::ast::reduceIntoCaptures(const OMPExecutableDirective &Directive,
+                                    OMPReductionClause &Clause,
+                                    ASTContext &Context) {
   const SmallVector<CapturedStmt *> Levels = outlinedLevels(Directive);
   if (Levels.empty() || isOpenMPTaskingDirective(Directive.getDirectiveKind()))
     return;

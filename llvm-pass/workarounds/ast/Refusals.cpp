@@ -1,9 +1,12 @@
-#include "workarounds/ast/Refusals.h"
+// Forms that clang would miscompile for a GPU, and that cannot be worked
+// around.
+
+#include "workarounds/ast/Changes.h"
 
 using namespace clang;
 
-xteam::workarounds::ast::Refusals xteam::workarounds::ast::checkReductions(
-    const OMPExecutableDirective &Directive) {
+xteam::ast::Refusals
+xteam::ast::checkReductions(const OMPExecutableDirective &Directive) {
   Refusals Found;
   for (const auto *Clause : Directive.getClausesOfKind<OMPReductionClause>()) {
     for (auto [Item, Copy] : zip(Clause->varlist(), Clause->privates()))

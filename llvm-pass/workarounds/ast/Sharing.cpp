@@ -4,14 +4,14 @@
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
-using namespace xteam::workarounds::ast;
+using namespace xteam::ast;
 
 /// How far the order that a statement makes among threads reaches.
 enum class Order { None, OwnWrites, AllWrites };
 
 using Declarations = llvm::SmallPtrSetImpl<const Decl *>;
 
-void xteam::workarounds::ast::findWrites(const Stmt &S, Declarations &Written) {
+void xteam::ast::findWrites(const Stmt &S, Declarations &Written) {
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&S))
     if (isa<DeclRefExpr>(Cast->getSubExpr()->IgnoreParens()) &&
         (Cast->getCastKind() == CK_LValueToRValue ||
@@ -94,7 +94,7 @@ struct OrderFinder {
 } // namespace
 
 SmallVector<const OMPExecutableDirective *>
-xteam::workarounds::ast::findNest(const OMPExecutableDirective &Target) {
+xteam::ast::findNest(const OMPExecutableDirective &Target) {
   SmallVector<const OMPExecutableDirective *> Nest = {&Target};
   for (;;) {
     const auto *Inner = dyn_cast<OMPExecutableDirective>(
@@ -106,8 +106,8 @@ xteam::workarounds::ast::findNest(const OMPExecutableDirective &Target) {
   }
 }
 
-llvm::SmallPtrSet<const Decl *, 8> xteam::workarounds::ast::findOrderedWrites(
-    ArrayRef<const OMPExecutableDirective *> Nest) {
+llvm::SmallPtrSet<const Decl *, 8>
+xteam::ast::findOrderedWrites(ArrayRef<const OMPExecutableDirective *> Nest) {
   const Stmt &Body = *Nest.back()->getRawStmt();
   llvm::SmallPtrSet<const Decl *, 8> Written;
   OrderFinder Finder{isa<OMPLoopDirective>(Nest.back())};

@@ -8,7 +8,7 @@
 #include "clang/AST/StmtOpenMP.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
-namespace xteam::workarounds::ast {
+namespace xteam::ast {
 
 /// A target construct, and those directly inside it that only spread its body
 /// over teams and threads.
@@ -23,6 +23,6 @@ void findWrites(const clang::Stmt &S,
 llvm::SmallPtrSet<const clang::Decl *, 8>
 findOrderedWrites(llvm::ArrayRef<const clang::OMPExecutableDirective *> Nest);
 
-} // namespace xteam::workarounds::ast
+} // namespace xteam::ast
 
 #endif

@@ -1,4 +1,8 @@
-#include "workarounds/ast/StaticAddresses.h"
+// In a target region, the name of a static variable stands for its mapped copy.
+// Clang forgets this when it folds an initialiser to a constant, as for the
+// hidden reference of a range-for, and uses the variable's own symbol.
+
+#include "workarounds/ast/Changes.h"
 #include "workarounds/ast/Directives.h"
 
 #include "clang/AST/ASTContext.h"
@@ -7,7 +11,7 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
-using namespace xteam::workarounds::ast;
+using namespace xteam::ast;
 
 namespace {
 
@@ -223,8 +227,7 @@ private:
 
 } // namespace
 
-Refusals
-xteam::workarounds::ast::keepAddressesVariable(OMPExecutableDirective &Target,
-                                               ASTContext &Context) {
+Refusals xteam::ast::keepAddressesVariable(OMPExecutableDirective &Target,
+                                           ASTContext &Context) {
   return Unfolder(Target, Context).run();
 }

@@ -1,4 +1,7 @@
-#include "workarounds/ast/TargetTasks.h"
+// A target construct with `nowait` or `depend` becomes a task, which holds
+// copies of its firstprivate items. See also ../host/TaskCopies.cpp.
+
+#include "workarounds/ast/Changes.h"
 #include "workarounds/ast/Directives.h"
 
 #include "clang/AST/ASTContext.h"
@@ -6,7 +9,7 @@
 #include "clang/AST/DeclOpenMP.h"
 
 using namespace clang;
-using namespace xteam::workarounds::ast;
+using namespace xteam::ast;
 
 static const Expr *findVariableArray(const OMPExecutableDirective &Target) {
   for (const auto *Clause : Target.getClausesOfKind<OMPFirstprivateClause>())
@@ -36,8 +39,8 @@ static OMPClause *waitFirst(ArrayRef<OMPClause *> Dependences,
       new (Context) DeclStmt(DeclGroupRef(Carrier), Place, Place));
 }
 
-Refusals xteam::workarounds::ast::avoidTaskWithVariableArray(
-    OMPExecutableDirective &Target, ASTContext &Context) {
+Refusals xteam::ast::avoidTaskWithVariableArray(OMPExecutableDirective &Target,
+                                                ASTContext &Context) {
   const Expr *Array = findVariableArray(Target);
   if (!Array)
     return {};
@@ -59,8 +62,8 @@ Refusals xteam::workarounds::ast::avoidTaskWithVariableArray(
   return {};
 }
 
-void xteam::workarounds::ast::alignTaskCopies(
-    const OMPExecutableDirective &Target, ASTContext &Context) {
+void xteam::ast::alignTaskCopies(const OMPExecutableDirective &Target,
+                                 ASTContext &Context) {
   for (const auto *Clause : Target.getClausesOfKind<OMPFirstprivateClause>())
     for (const Expr *Item : Clause->varlist()) {
       VarDecl *Array = variableOf(Item);
@@ -76,8 +79,8 @@ void xteam::workarounds::ast::alignTaskCopies(
     }
 }
 
-void xteam::workarounds::ast::mapTaskReductionItems(
-    OMPExecutableDirective &Target, ASTContext &Context) {
+void xteam::ast::mapTaskReductionItems(OMPExecutableDirective &Target,
+                                       ASTContext &Context) {
   SmallVector<Expr *> Items;
   for (OMPClause *Any : Target.clauses())
     if (auto *Clause = dyn_cast<OMPInReductionClause>(Any))

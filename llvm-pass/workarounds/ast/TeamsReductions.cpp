@@ -1,4 +1,8 @@
-#include "workarounds/ast/TeamsReductions.h"
+// A reduction inside `teams` combines each team's result into the shared
+// variable without a lock. If `teams` lacks the clause, that is a race. But
+// other compilers give the whole result, and programs rely on it.
+
+#include "workarounds/ast/Changes.h"
 #include "workarounds/ast/Directives.h"
 #include "workarounds/ast/Sharing.h"
 
@@ -11,7 +15,7 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
-using namespace xteam::workarounds::ast;
+using namespace xteam::ast;
 
 namespace {
 
@@ -336,8 +340,9 @@ static OMPClause *repeat(const InnerItem &Item, ASTContext &Context) {
       /*IsPrivateVarReduction=*/false, OMPC_ORIGINAL_SHARING_default);
 }
 
-void xteam::workarounds::ast::repeatReductionsOnTeams(
-    OMPExecutableDirective &Teams, const Stmt *Function, ASTContext &Context) {
+void xteam::ast::repeatReductionsOnTeams(OMPExecutableDirective &Teams,
+                                         const Stmt *Function,
+                                         ASTContext &Context) {
   if (Teams.hasClausesOfKind<OMPXBareClause>())
     return;
   TeamUses Uses(Context);

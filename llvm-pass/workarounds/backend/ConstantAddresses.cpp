@@ -5,14 +5,7 @@
 
 #include "workarounds/Hooks.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
-
-using namespace llvm;
-using namespace llvm::PatternMatch;
 
 namespace xteam::workarounds {
 

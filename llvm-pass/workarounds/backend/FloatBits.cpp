@@ -4,13 +4,9 @@
 // instruction, which ptxas then drops. It runs last, where it hides nothing
 // from the optimiser.
 
+#include "LLVM.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

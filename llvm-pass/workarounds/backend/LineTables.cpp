@@ -2,12 +2,10 @@
 // Clang cuts it down to those only for files that it optimises itself, and the
 // link may optimise others.
 
+#include "LLVM.h"
 #include "workarounds/Workarounds.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -5,15 +5,9 @@
 #include "support/CallGraph.h"
 #include "support/OwnCalls.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
-
-using namespace llvm;
-using xteam::kmpc::Fn;
 
 namespace xteam::workarounds {
 

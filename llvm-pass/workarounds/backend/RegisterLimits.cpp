@@ -7,11 +7,7 @@
 #include "Limits.h"
 #include "support/CallGraph.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

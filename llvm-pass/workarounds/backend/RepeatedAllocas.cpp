@@ -2,13 +2,8 @@
 // of its function, so `alloca(1)` in a loop would return one address every
 // time. This hides the size from it.
 
+#include "LLVM.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/Analysis/CFG.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

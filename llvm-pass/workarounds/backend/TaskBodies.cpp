@@ -5,9 +5,6 @@
 #include "kmpc/Tasks.h"
 #include "workarounds/Workarounds.h"
 
-using namespace llvm;
-using xteam::kmpc::Fn;
-
 namespace xteam::workarounds {
 
 /// The runtime has a second form of each such function, with one more

@@ -6,10 +6,9 @@
 #include "support/Emit.h"
 #include "workarounds/Workarounds.h"
 
-using namespace llvm;
-using xteam::kmpc::ParallelCall;
-
 namespace xteam::workarounds {
+
+using kmpc::ParallelCall;
 
 static Function &addThunk(Function &Region) {
   constexpr unsigned List = ParallelCall::FirstCapture;

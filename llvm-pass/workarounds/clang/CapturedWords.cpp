@@ -4,9 +4,6 @@
 
 #include "kmpc/Outlined.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -13,20 +13,14 @@
 #include "support/Flow.h"
 #include "support/Memory.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 
 /// A kernel stores its parameters before it starts, which is too early for the
 /// heap.
 static void delayParameters(Function &F) {
-  for (CallInst *Init : kmpc::callsTo(F, kmpc::Fn::TargetInit))
+  for (CallInst *Init : kmpc::callsTo(F, Fn::TargetInit))
     for (Instruction &I : make_early_inc_range(make_range(
              std::next(Init->getReverseIterator()), Init->getParent()->rend())))
       if (!isa<AllocaInst>(I.stripPointerCasts()))

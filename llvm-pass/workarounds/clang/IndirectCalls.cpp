@@ -5,11 +5,8 @@
 #include "kmpc/Offloading.h"
 #include "support/OwnCalls.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/InstIterator.h"
 
-using namespace llvm;
-
-bool xteam::workarounds::translateHostFunctions(Module &M) {
+bool xteam::workarounds::translateHostFunctions(llvm::Module &M) {
   if (none_of(M.globals(), kmpc::namesIndirectFunction))
     return false;
   for (Function &F : M) {

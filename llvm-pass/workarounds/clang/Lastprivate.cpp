@@ -8,8 +8,6 @@
 #include "support/OwnCalls.h"
 #include "workarounds/Workarounds.h"
 
-using namespace llvm;
-
 namespace xteam::workarounds {
 
 /// Where `F` reads whether its team, or its thread, had a loop's last

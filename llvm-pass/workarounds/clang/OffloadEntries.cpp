@@ -4,8 +4,6 @@
 #include "workarounds/Workarounds.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
-using namespace llvm;
-
 namespace xteam::workarounds {
 
 // Nothing refers to an entry but the bounds of its section, and for lld's

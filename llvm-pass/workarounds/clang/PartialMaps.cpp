@@ -6,9 +6,6 @@
 #include "support/CallGraph.h"
 #include "workarounds/Workarounds.h"
 #include "llvm/IR/Assumptions.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

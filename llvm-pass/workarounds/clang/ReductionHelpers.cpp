@@ -11,11 +11,6 @@
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

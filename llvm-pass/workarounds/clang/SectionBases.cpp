@@ -6,8 +6,6 @@
 #include "kmpc/Variables.h"
 #include "workarounds/Workarounds.h"
 
-using namespace llvm;
-
 namespace xteam::workarounds {
 
 /// `Bytes` is at least the size of the section.

@@ -4,9 +4,6 @@
 #include "support/Emit.h"
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
-#include "llvm/Analysis/ValueTracking.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -3,18 +3,18 @@
 #ifndef XTEAM_WORKAROUNDS_CLANG_SHARING_H
 #define XTEAM_WORKAROUNDS_CLANG_SHARING_H
 
-#include "llvm/IR/Instructions.h"
+#include "LLVM.h"
 
 namespace xteam::workarounds {
 
 /// The size of the local variable that `Address` points into. One of run-time
 /// length counts as too large to share.
-uint64_t bytesAt(const llvm::Use &Address);
+uint64_t bytesAt(const Use &Address);
 
 /// For the length of a call that all threads make, points `Addresses` at a copy
 /// of the first thread's variables in shared memory. If that is too small, the
 /// team gets one thread instead.
-void shareDuring(llvm::CallInst &Call, llvm::ArrayRef<llvm::Use *> Addresses);
+void shareDuring(CallInst &Call, ArrayRef<Use *> Addresses);
 
 } // namespace xteam::workarounds
 

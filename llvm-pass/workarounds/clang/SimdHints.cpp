@@ -3,11 +3,8 @@
 // reorders floating-point sums on one vendor's GPUs alone. Clang also says that
 // iterations are independent, though all update one copy of an array item.
 
+#include "LLVM.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

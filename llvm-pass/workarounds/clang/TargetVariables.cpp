@@ -9,11 +9,7 @@
 #include "support/Simplify.h"
 #include "workarounds/Workarounds.h"
 #include "workarounds/clang/Sharing.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Frontend/OpenMP/OMP.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

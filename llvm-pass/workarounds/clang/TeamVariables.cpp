@@ -9,13 +9,11 @@
 #include "workarounds/Workarounds.h"
 #include "workarounds/clang/Sharing.h"
 
-using namespace llvm;
-
 namespace xteam::workarounds {
 
 /// Whether `F` runs outside any parallel region of an SPMD kernel.
 static bool isSpmdTeamCode(Function &F) {
-  if (kmpc::hasCall(F, kmpc::Fn::TargetInit)) {
+  if (kmpc::hasCall(F, Fn::TargetInit)) {
     const auto Environment = kmpc::KernelEnvironment::around(F);
     return Environment && Environment->mode() == abi::SpmdMode;
   }

@@ -7,8 +7,6 @@
 #include "kmpc/Loops.h"
 #include "workarounds/Workarounds.h"
 
-using namespace llvm;
-
 namespace xteam::workarounds {
 
 /// A bound is converted to go among a region's captured variables.

@@ -6,9 +6,7 @@
 #include "support/PlanAttribute.h"
 #include "workarounds/Workarounds.h"
 
-using namespace llvm;
-
-bool xteam::workarounds::nameKernelsByUnit(Module &M) {
+bool xteam::workarounds::nameKernelsByUnit(llvm::Module &M) {
   bool Changed = false;
   for (Function &Kernel : M) {
     const StringRef Suffix = unitSuffix(Kernel);

@@ -4,9 +4,6 @@
 #include "kmpc/Kernel.h"
 #include "kmpc/Outlined.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/DiagnosticInfo.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 
@@ -40,7 +37,7 @@ bool renameCriticalLocks(Module &M) {
 }
 
 bool refuseFlangOrdered(Module &M) {
-  for (CallInst *Call : kmpc::callsTo(M, kmpc::Fn::Ordered))
+  for (CallInst *Call : kmpc::callsTo(M, Fn::Ordered))
     if (kmpc::isOutlinedByFlang(*Call->getFunction()))
       M.getContext().diagnose(DiagnosticInfoUnsupported(
           *Call->getFunction(),

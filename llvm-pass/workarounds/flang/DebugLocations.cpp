@@ -2,14 +2,11 @@
 // outlines, which stops the device link. This gives each instruction a location
 // in its own function.
 
+#include "LLVM.h"
 #include "workarounds/Workarounds.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 
-using namespace llvm;
-
-bool xteam::workarounds::localiseDebugLocations(Module &M) {
+bool xteam::workarounds::localiseDebugLocations(llvm::Module &M) {
   for (Function &F : M) {
     DISubprogram *Own = F.getSubprogram();
     auto IsForeign = [&](const DebugLoc &Place) {

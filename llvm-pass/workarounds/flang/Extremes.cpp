@@ -3,10 +3,6 @@
 
 #include "kmpc/Fortran.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/IR/Instructions.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -9,9 +9,6 @@
 #include "workarounds/Workarounds.h"
 #include "llvm/ADT/SCCIterator.h"
 
-using namespace llvm;
-using xteam::kmpc::Fn;
-
 namespace xteam::workarounds {
 
 static bool isInCycle(BasicBlock &Block) {

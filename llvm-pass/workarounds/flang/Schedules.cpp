@@ -12,9 +12,6 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
 
-using namespace llvm;
-using xteam::kmpc::Fn;
-
 namespace xteam::workarounds {
 
 static cl::opt<std::string>

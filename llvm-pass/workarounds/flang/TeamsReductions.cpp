@@ -8,14 +8,8 @@
 #include "kmpc/Variables.h"
 #include "workarounds/Workarounds.h"
 #include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-
-using namespace llvm;
-using xteam::kmpc::Fn;
 
 namespace xteam::workarounds {
 

@@ -2,18 +2,14 @@
 // This turns them into the vendor's, after the intrinsics have been simplified
 // and before they are vectorised.
 
+#include "LLVM.h"
 #include "workarounds/Workarounds.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/IPO/Internalize.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -10,11 +10,10 @@
 #include "kmpc/Tasks.h"
 #include "workarounds/Workarounds.h"
 
-using namespace llvm;
-using xteam::kmpc::TaskAllocation;
-using xteam::kmpc::TaskReductionCopy;
-
 namespace xteam::workarounds {
+
+using kmpc::TaskAllocation;
+using kmpc::TaskReductionCopy;
 
 /// Whether the address is at most kept in a local that is never read.
 static bool isIgnored(const Value *Address) {
@@ -35,7 +34,7 @@ static Function *findBody(TaskAllocation Task) {
     return nullptr;
   for (CallInst *Call : findCalls(*Entry, kmpc::isHostTaskBody)) {
     Function *Body = Call->getCalledFunction();
-    if (const auto Copies = kmpc::callsTo(*Body, kmpc::Fn::TaskReductionCopy);
+    if (const auto Copies = kmpc::callsTo(*Body, Fn::TaskReductionCopy);
         !Copies.empty() && all_of(Copies, isIgnored))
       return Body;
   }
@@ -44,7 +43,7 @@ static Function *findBody(TaskAllocation Task) {
 
 /// The launch, or the region's version for the host.
 static bool runsRegion(const Function &Callee) {
-  return kmpc::identify(&Callee) == kmpc::Fn::Launch ||
+  return kmpc::identify(&Callee) == Fn::Launch ||
          kmpc::isNamedAfterTarget(Callee);
 }
 

@@ -5,10 +5,6 @@
 #include "support/Memory.h"
 #include "support/Policy.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -6,11 +6,6 @@
 #include "kmpc/Offloading.h"
 #include "support/Memory.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Module.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

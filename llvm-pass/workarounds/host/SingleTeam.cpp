@@ -7,8 +7,6 @@
 #include "workarounds/Workarounds.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
-using namespace llvm;
-
 namespace xteam::workarounds {
 
 /// With one team, the call only takes or releases the reduction's lock, and the
@@ -16,7 +14,7 @@ namespace xteam::workarounds {
 static void bypassForOneTeam(kmpc::HostReduceCall Reduce) {
   CallInst *Call = Reduce.Call;
   IRBuilder<> B(Call);
-  Value *Teams = kmpc::emitCall(B, kmpc::Fn::NumTeams, B.getInt32Ty());
+  Value *Teams = kmpc::emitCall(B, Fn::NumTeams, B.getInt32Ty());
   Instruction *One = nullptr, *Many = nullptr;
   SplitBlockAndInsertIfThenElse(B.CreateICmpEQ(Teams, B.getInt32(1)), Call,
                                 &One, &Many);

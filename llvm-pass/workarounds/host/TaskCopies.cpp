@@ -7,11 +7,6 @@
 #include "kmpc/Outlined.h"
 #include "kmpc/Tasks.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -6,9 +6,7 @@
 #include "support/CallGraph.h"
 #include "workarounds/Workarounds.h"
 
-using namespace llvm;
-
-bool xteam::workarounds::limitTeamsWithTasks(Module &M) {
+bool xteam::workarounds::limitTeamsWithTasks(llvm::Module &M) {
   bool Changed = false;
   for (const kmpc::TeamsFork Fork : kmpc::TeamsFork::in(M))
     if (Fork.region() && any_of(findCalled(Fork.region()), [](Function *F) {

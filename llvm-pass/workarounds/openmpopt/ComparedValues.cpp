@@ -5,10 +5,6 @@
 // it runs.
 
 #include "workarounds/Hooks.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -16,8 +16,6 @@
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 
-using namespace llvm;
-
 namespace xteam::workarounds {
 
 /// Marks the functions that are `optnone` only for now. OpenMPOpt may copy

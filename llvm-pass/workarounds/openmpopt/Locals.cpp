@@ -14,11 +14,9 @@
 #include "support/Policy.h"
 #include "workarounds/Workarounds.h"
 
-using namespace llvm;
-using xteam::kmpc::Fn;
-using xteam::kmpc::GlobalisedVariable;
-
 namespace xteam::workarounds {
+
+using kmpc::GlobalisedVariable;
 
 /// A run-time size counts as too large for anything.
 static uint64_t bytesIn(const Value *Size) {

@@ -4,10 +4,6 @@
 
 #include "workarounds/Hooks.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -8,11 +8,6 @@
 #include "support/CallGraph.h"
 #include "support/Flow.h"
 #include "workarounds/Workarounds.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-
-using namespace llvm;
 
 namespace xteam::workarounds {
 

@@ -5,12 +5,8 @@
 
 #include "support/Memory.h"
 #include "workarounds/Hooks.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
 
-using namespace llvm;
-
-void xteam::workarounds::makeStackAccessesGeneric(Function &F) {
+void xteam::workarounds::makeStackAccessesGeneric(llvm::Function &F) {
   for (Instruction &I : instructions(F)) {
     if (!isa<LoadInst, StoreInst>(I))
       continue;

@@ -1,0 +1,27 @@
+// The parts of LLVM that nearly every file of the pass plugin uses, and their
+// names without the namespace. This is also the precompiled header.
+
+#ifndef XTEAM_LLVM_H
+#define XTEAM_LLVM_H
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/Error.h"
+
+namespace xteam {
+using namespace llvm;
+using namespace llvm::PatternMatch;
+} // namespace xteam
+
+#endif

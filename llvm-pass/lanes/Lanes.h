@@ -1,0 +1,35 @@
+// The passes for code that works with lanes and waves itself.
+
+#ifndef XTEAM_LANES_LANES_H
+#define XTEAM_LANES_LANES_H
+
+#include "LLVM.h"
+
+namespace xteam::lanes {
+
+struct FoldLanesOptions {
+  /// `lanes=N`: the width of every function. Zero leaves it to the target.
+  unsigned Lanes = 0;
+  /// `linked`: the module is a whole device image, which has one width.
+  bool Linked = false;
+
+  static Expected<FoldLanesOptions> parse(StringRef Parameters);
+};
+
+// xteam-fold-lanes turns lane-count queries into constants. Each of these says
+// whether the module was one for a GPU.
+
+bool foldLanesWith(Module &M, FoldLanesOptions Options);
+inline bool foldLanes(Module &M) { return foldLanesWith(M, {}); }
+inline bool foldLinkedLanes(Module &M) {
+  return foldLanesWith(M, {.Linked = true});
+}
+
+/// Refuses the device header's team operations in a generic kernel. They wait
+/// for every thread of the hardware's team, and some of those run only the
+/// runtime's own code. Returns false, as it changes nothing.
+bool checkTeamCalls(Module &M);
+
+} // namespace xteam::lanes
+
+#endif
