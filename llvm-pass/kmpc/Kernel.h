@@ -3,7 +3,6 @@
 #ifndef XTEAM_KMPC_KERNEL_H
 #define XTEAM_KMPC_KERNEL_H
 
-#include "Offload.h"
 #include "kmpc/Functions.h"
 #include "kmpc/Records.h"
 

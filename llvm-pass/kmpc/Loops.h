@@ -3,7 +3,6 @@
 #ifndef XTEAM_KMPC_LOOPS_H
 #define XTEAM_KMPC_LOOPS_H
 
-#include "kmpc/Functions.h"
 #include "kmpc/Parallel.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
 

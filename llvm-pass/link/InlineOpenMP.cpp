@@ -8,7 +8,6 @@
 #include "link/Link.h"
 
 #include "kmpc/Parallel.h"
-#include "link/Inline.h"
 #include "support/CallGraph.h"
 #include "workarounds/Workarounds.h"
 #include "llvm/Transforms/IPO/AlwaysInliner.h"

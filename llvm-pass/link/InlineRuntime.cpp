@@ -5,7 +5,6 @@
 
 #include "link/Link.h"
 
-#include "link/Inline.h"
 #include "support/Emit.h"
 #include "support/OwnCalls.h"
 #include "support/Policy.h"

@@ -5,6 +5,7 @@
 #define XTEAM_LINK_LINK_H
 
 #include "support/Pipeline.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace xteam::link {
 
@@ -17,6 +18,22 @@ bool inlineOpenMP(Module &M, const PassContext &Context);
 bool answerQueries(Module &M, const PassContext &Context);
 bool inlineUnoptimised(Module &M, const PassContext &Context);
 bool reserveStack(Module &M);
+
+/// Inlines the calls in `F` of the always-inlined functions that `IsWanted`
+/// accepts, and those that this brings in. Returns whether there were any.
+inline bool inlineAll(Function &F,
+                      function_ref<bool(const Function &)> IsWanted) {
+  bool Changed = false;
+  for (CallInst *Call : findCalls(F, IsWanted)) {
+    InlineFunctionInfo Info;
+    if (Call->hasFnAttr(Attribute::AlwaysInline) &&
+        !Call->getCalledFunction()->isDeclaration())
+      Changed |= InlineFunction(*Call, Info).isSuccess();
+  }
+  if (Changed)
+    inlineAll(F, IsWanted);
+  return Changed;
+}
 
 } // namespace xteam::link
 

@@ -1,4 +1,4 @@
-#include "support/Inlining.h"
+#include "support/Simplify.h"
 
 #include "kmpc/Outlined.h"
 #include "kmpc/Variables.h"

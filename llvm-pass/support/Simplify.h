@@ -1,5 +1,5 @@
-// LLVM's own clean-ups, run on one function. They know no target, so that all
-// targets get the same loop and with it the same order of combination.
+// LLVM's inlining and clean-ups, run on one function. They know no target, so
+// that all targets get the same loop and with it the same order of combination.
 
 #ifndef XTEAM_SUPPORT_SIMPLIFY_H
 #define XTEAM_SUPPORT_SIMPLIFY_H
@@ -7,6 +7,10 @@
 #include "LLVM.h"
 
 namespace xteam {
+
+/// Inlines what `F` calls, transitively. It leaves maths, recursion, `noinline`
+/// functions, and what would take long to compile or enlarge the stack.
+void inlineCallees(Function &F);
 
 /// Puts variables in registers and leaves the blocks as they are.
 void promoteVariables(Function &F);

@@ -1,4 +1,4 @@
-#include "fuse/loops/TileShape.h"
+#include "fuse/loops/Tiles.h"
 
 #include "fuse/model/Steps.h"
 #include "fuse/prove/Order.h"

@@ -5,10 +5,21 @@
 #ifndef XTEAM_FUSE_LOOPS_TILES_H
 #define XTEAM_FUSE_LOOPS_TILES_H
 
+#include "fuse/loops/LoopBody.h"
 #include "fuse/loops/Portions.h"
-#include "fuse/loops/TileShape.h"
 
 namespace xteam::fuse {
+
+struct TileShape {
+  /// A *run* is this many consecutive iterations, whose accesses are joined.
+  unsigned RunLength = 1;
+  /// The runs in one tile, for each loop over tiles, the deepest first. Empty
+  /// for a loop without tiles.
+  SmallVector<unsigned, 3> Depths;
+};
+
+TileShape chooseTileShape(const LoopNest &Nest, const LoopBody &Body,
+                          const Facts &Known, Mapping Map);
 
 /// At the builder, and if `Allowed`, runs the thread's whole runs. The depth
 /// never changes which iterations a thread takes or their order. Leaves the

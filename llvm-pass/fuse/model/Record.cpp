@@ -2,7 +2,6 @@
 
 #include "support/Accesses.h"
 #include "support/Emit.h"
-#include "support/Inlining.h"
 #include "support/Memory.h"
 #include "support/OwnCalls.h"
 #include "support/Policy.h"

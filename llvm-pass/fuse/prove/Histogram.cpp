@@ -1,11 +1,8 @@
 #include "fuse/prove/Histogram.h"
 
-#include "fuse/model/LoopNest.h"
 #include "fuse/prove/Motion.h"
-#include "support/Accesses.h"
 #include "support/LoopAnalyses.h"
 #include "support/Memory.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 
 namespace xteam::fuse {
 namespace {

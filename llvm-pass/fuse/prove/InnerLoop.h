@@ -10,7 +10,6 @@
 #include "fuse/model/LoopNest.h"
 #include "fuse/model/Mapping.h"
 #include "fuse/prove/RowWalks.h"
-#include "support/LoopAnalyses.h"
 #include "support/Updates.h"
 
 namespace xteam::fuse {

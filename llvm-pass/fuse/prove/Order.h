@@ -1,5 +1,6 @@
 // May an iteration rely on an earlier one? That takes state which outlasts an
 // iteration, and a schedule or a launch that says who runs what.
+// And may it wait for another? Lanes of one wave cannot on every GPU.
 
 #ifndef XTEAM_FUSE_PROVE_ORDER_H
 #define XTEAM_FUSE_PROVE_ORDER_H
@@ -47,6 +48,10 @@ bool mayInterleave(const LoopNest &Nest, const Facts &Known, Mapping Map);
 
 /// Whether a thread may take a run of consecutive iterations in place of one.
 bool mayTakeRuns(const LoopNest &Nest, const Facts &Known);
+
+/// The atomic and volatile reads, fences and calls in `F` that may be repeated
+/// until another thread has done something.
+SmallVector<const Instruction *> findWaits(Function &F);
 
 } // namespace xteam::fuse
 

@@ -1,9 +1,8 @@
 #include "fuse/prove/Prove.h"
 
 #include "fuse/model/Kernel.h"
-#include "fuse/model/LoopNest.h"
+#include "fuse/prove/Order.h"
 #include "fuse/prove/TeamCode.h"
-#include "fuse/prove/Waits.h"
 #include "support/Accesses.h"
 #include "support/CallEffects.h"
 #include "support/LoopAnalyses.h"

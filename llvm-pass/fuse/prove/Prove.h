@@ -5,7 +5,7 @@
 //   Can the body tell its thread or team?           Prove.cpp
 //   What do other threads and the host see of it?   Prove.cpp, TeamCode.h
 //   May an iteration rely on an earlier one?        Order.h, InnerLoop.h
-//   May iterations wait for each other?             Waits.h
+//   May iterations wait for each other?             Order.h
 //   Is an object's address observable?              Addresses.h
 //   Could an access run earlier?                    Motion.h
 //   Is an array only updated by its operator?       Histogram.h

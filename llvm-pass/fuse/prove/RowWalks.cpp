@@ -1,7 +1,6 @@
 #include "fuse/prove/RowWalks.h"
 
 #include "support/Policy.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 namespace xteam::fuse {

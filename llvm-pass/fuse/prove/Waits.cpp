@@ -1,4 +1,4 @@
-#include "fuse/prove/Waits.h"
+#include "fuse/prove/Order.h"
 
 #include "support/CallEffects.h"
 #include "support/CallGraph.h"

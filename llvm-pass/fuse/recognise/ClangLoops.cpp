@@ -3,7 +3,6 @@
 
 #include "fuse/recognise/Recognise.h"
 
-#include "fuse/model/Kernel.h"
 #include "kmpc/Loops.h"
 
 namespace xteam::fuse {

@@ -5,7 +5,6 @@
 
 #include "fuse/recognise/Recognise.h"
 
-#include "fuse/model/Kernel.h"
 #include "fuse/model/Reduction.h"
 #include "kmpc/Fortran.h"
 #include "support/Emit.h"

@@ -3,12 +3,11 @@
 
 #include "fuse/recognise/Recognise.h"
 
-#include "fuse/model/Kernel.h"
 #include "kmpc/Fortran.h"
 #include "kmpc/Loops.h"
 #include "kmpc/Variables.h"
-#include "support/Inlining.h"
 #include "support/Memory.h"
+#include "support/Simplify.h"
 
 namespace xteam::fuse {
 

@@ -5,7 +5,6 @@
 #include "kmpc/Parallel.h"
 #include "support/CallGraph.h"
 #include "support/Emit.h"
-#include "support/Inlining.h"
 #include "support/Simplify.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/Transforms/Utils/Local.h"

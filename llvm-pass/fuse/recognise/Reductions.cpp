@@ -1,6 +1,5 @@
 #include "fuse/recognise/Recognise.h"
 
-#include "fuse/model/Kernel.h"
 #include "fuse/model/Reduction.h"
 #include "kmpc/Reductions.h"
 

@@ -1,6 +1,6 @@
-// Flang leaves some of a kernel's debug locations in the regions that it
-// outlines, which stops the device link. This gives each instruction a location
-// in its own function.
+// Flang leaves other functions' debug locations in those that it generates, and
+// inlining would bring them into a kernel, where they are invalid. This gives
+// each instruction a location in its own function.
 
 #include "LLVM.h"
 #include "workarounds/Workarounds.h"
