@@ -22,6 +22,12 @@
 namespace xteam {
 using namespace llvm;
 using namespace llvm::PatternMatch;
+
+/// The instructions of one kind, collected so that the caller may change them.
+template <class Kind> SmallVector<Kind *> allOf(Function &F) {
+  return map_to_vector(make_filter_range(instructions(F), IsaPred<Kind>),
+                       [](Instruction &I) { return cast<Kind>(&I); });
+}
 } // namespace xteam
 
 #endif

@@ -25,11 +25,11 @@ cl::opt<bool>
 
 enum class Point { Start, Simplifier, Vectoriser, End, StartOfLink, EndOfLink };
 
-using Runner = std::function<bool(Module &, const PassContext &)>;
+using Runner = std::function<void(Module &, const PassContext &)>;
 
 template <class Function> Runner runnerOf(Function *Run) {
   if constexpr (std::is_invocable_v<Function, Module &>)
-    return [Run](Module &M, const PassContext &) { return Run(M); };
+    return [Run](Module &M, const PassContext &) { Run(M); };
   else
     return Run;
 }
@@ -43,10 +43,9 @@ public:
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     const PassContext Context{Analyses, Builder, Level};
-    if ((Wanted & ~classifyCode(M, Context)) || !Run(M, Context))
+    if (Wanted & ~classifyCode(M, Context))
       return PreservedAnalyses::all();
-    if (verifiesEachStep() && verifyModule(M, &errs()))
-      reportFatalInternalError(Named::name() + " left invalid code");
+    Run(M, Context);
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
@@ -125,8 +124,11 @@ void placePasses(PassBuilder &Builder) {
                             auto...) {
       for (const auto &[Where, Pass] : pipeline())
         if (Where == Here && !isDisabled(Pass.Name) &&
-            !(Plain && Pass.Name == "xteam-reduce"))
+            !(Plain && Pass.Name == "xteam-reduce")) {
           Pass.Add(Passes, Builder, Level);
+          if (verifiesOften())
+            Passes.addPass(VerifierPass());
+        }
     };
   };
   Builder.registerPipelineStartEPCallback(At(Point::Start));
@@ -149,7 +151,6 @@ Adder parseOtherPass(StringRef Name) {
     return adderOf([] { return StringRef("print<xteam-reduce>"); }, AnyCode,
                    [Wanted](Module &M, const PassContext &) {
                      fuse::printKernels(M, Wanted, outs());
-                     return false;
                    });
   };
   if (Name == "print<xteam-reduce>")
@@ -163,9 +164,9 @@ Adder parseOtherPass(StringRef Name) {
       lanes::FoldLanesOptions::parse, Name, "xteam-fold-lanes");
   if (!Options)
     reportFatalUsageError(Options.takeError());
-  return adderOf([] { return StringRef("xteam-fold-lanes"); }, AnyCode,
+  return adderOf([] { return StringRef("xteam-fold-lanes"); }, Gpu,
                  [Options = *Options](Module &M, const PassContext &) {
-                   return lanes::foldLanesWith(M, Options);
+                   lanes::foldLanesWith(M, Options);
                  });
 }
 
@@ -190,7 +191,7 @@ void namePasses(PassBuilder &Builder) {
 void checkDisabledNames() {
   SetVector<StringRef> Known(from_range, fuse::StepNames);
   for (const auto &[Where, Pass] : pipeline())
-    Known.insert(Pass.Name);
+    Known.insert(withoutPrefix(Pass.Name));
   for (const workarounds::Description &Each : workarounds::All)
     if (Each.Phases != workarounds::Driver)
       Known.insert(Each.Name);

@@ -120,7 +120,7 @@ private:
   }
 
   void inspectAfter(StringRef Stage) const {
-    if (verifiesEachStep() && verifyFunction(K.F, &errs()))
+    if (verifiesOften() && verifyFunction(K.F, &errs()))
       reportFatalInternalError("xteam-reduce: the stage '" + Stage +
                                "' left invalid code in " +
                                K.Original.getName());
@@ -196,10 +196,10 @@ bool fuse(Function &Original) {
 
 } // namespace
 
-bool fuseKernels(Module &M, const PassContext &Context) {
+void fuseKernels(Module &M, const PassContext &Context) {
   const SmallVector<Function *> Kernels = findCandidates(M);
   if (Kernels.empty())
-    return false;
+    return;
   Context.Analyses.invalidate(M, PreservedAnalyses::none());
   for (Function *Original : Kernels)
     if (fuse(*Original))
@@ -207,7 +207,6 @@ bool fuseKernels(Module &M, const PassContext &Context) {
   // The compiler's outlined functions and helpers, and what refused copies
   // left.
   GlobalDCEPass().run(M, Context.Analyses);
-  return true;
 }
 
 void printKernels(const Module &M, Detail Wanted, raw_ostream &Out) {

@@ -8,7 +8,7 @@
 
 namespace xteam::fuse {
 
-bool fuseKernels(Module &M, const PassContext &Context);
+void fuseKernels(Module &M, const PassContext &Context);
 
 enum class Detail {
   /// Each kernel's loops, facts, mapping, items and plan, or its refusal.

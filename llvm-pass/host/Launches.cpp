@@ -129,14 +129,14 @@ void launchWithPlan(GlobalVariable &Region, const abi::KernelPlan &Plan,
 
 } // namespace
 
-bool redirectLaunches(Module &M) {
+void redirectLaunches(Module &M) {
   const auto Entries = kmpc::OffloadEntry::in(M);
   if (Entries.empty())
-    return false;
+    return;
   DeviceKernels Kernels;
   if (Error Failure = readEmbeddedKernels(M, Kernels)) {
     M.getContext().emitError("xteam: " + toString(std::move(Failure)));
-    return false;
+    return;
   }
 
   for (const kmpc::OffloadEntry Entry : Entries) {
@@ -153,7 +153,6 @@ bool redirectLaunches(Module &M) {
     if (Kernel.Name != Found->first())
       Entry.setSymbol(Kernel.Name);
   }
-  return true;
 }
 
 } // namespace xteam::host

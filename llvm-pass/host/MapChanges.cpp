@@ -2,11 +2,11 @@
 
 #include "kmpc/Offloading.h"
 
-bool xteam::host::countMapChanges(llvm::Module &M) {
+void xteam::host::countMapChanges(llvm::Module &M) {
   // The host's code is compiled twice. Only the second time, with the device's
   // code in it, have the launches been redirected.
   if (kmpc::embeddedImages(M).empty())
-    return false;
+    return;
   for (CallInst *Call :
        kmpc::callsTo(M, {Fn::DataBegin, Fn::DataUpdate, Fn::Launch})) {
     IRBuilder<> B(Call);
@@ -16,5 +16,4 @@ bool xteam::host::countMapChanges(llvm::Module &M) {
         B.getInt64(1), Align::Of<uint64_t>(),
         AtomicOrdering::SequentiallyConsistent);
   }
-  return true;
 }

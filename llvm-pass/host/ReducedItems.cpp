@@ -161,14 +161,13 @@ SmallVector<Value *> combinedInto(kmpc::ReduceCall Reduce,
   SmallVector<BasicBlock *> Blocks;
   DT.getDescendants(Branch->getSuccessor(0), Blocks);
   for (BasicBlock *Block : Blocks)
-    for (Instruction &I : *Block) {
+    for (Instruction &I : *Block)
       if (auto *Store = dyn_cast<StoreInst>(&I))
         Written.push_back(Store->getPointerOperand());
       else if (auto *Copy = dyn_cast<MemIntrinsic>(&I))
         Written.push_back(Copy->getRawDest());
       else if (auto *Call = dyn_cast<CallBase>(&I))
         append_range(Written, Call->args());
-    }
   return Written;
 }
 
@@ -190,9 +189,8 @@ void noteItem(Function &Reducer, Place Item) {
 
 } // namespace
 
-bool noteReducedItems(Module &M) {
+void noteReducedItems(Module &M) {
   Tracer Trace(M.getDataLayout());
-  bool Changed = false;
   for (Function &F : M) {
     const auto Reductions = kmpc::ReduceCall::in(F);
     if (Reductions.empty())
@@ -202,9 +200,7 @@ bool noteReducedItems(Module &M) {
       for (Value *Written : combinedInto(Reduce, DT))
         for (const Place Item : Trace.pointees(Written))
           noteItem(F, Item);
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::host

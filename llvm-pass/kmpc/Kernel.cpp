@@ -100,9 +100,7 @@ SmallVector<Instruction *> endsOfOwnCode(Function &F) {
   SmallVector<Instruction *> Ends;
   append_range(Ends, callsTo(F, Fn::TargetDeinit));
   if (Ends.empty())
-    for (BasicBlock &Block : F)
-      if (isa<ReturnInst>(Block.getTerminator()))
-        Ends.push_back(Block.getTerminator());
+    append_range(Ends, allOf<ReturnInst>(F));
   return Ends;
 }
 

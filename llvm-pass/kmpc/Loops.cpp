@@ -50,11 +50,10 @@ static bool isLoadOf(Value *V, Value *Slot) {
 /// The variable that the lower bound is copied to.
 static Value *findIndex(LoopStart Start, const DominatorTree &DT) {
   Value *Lower = Start.lowerBound();
-  for (Instruction &I : instructions(*Start->getFunction()))
-    if (auto *Copy = dyn_cast<StoreInst>(&I))
-      if (isLoadOf(Copy->getValueOperand(), Lower) &&
-          DT.dominates(Start.Call, Copy))
-        return Copy->getPointerOperand();
+  for (StoreInst *Copy : allOf<StoreInst>(*Start->getFunction()))
+    if (isLoadOf(Copy->getValueOperand(), Lower) &&
+        DT.dominates(Start.Call, Copy))
+      return Copy->getPointerOperand();
   return nullptr;
 }
 

@@ -32,11 +32,9 @@ SmallVector<ReduceCall::ItemType> ReduceCall::itemTypes() const {
   // The helper has a local for each item. It stores the address either in the
   // list, or in a descriptor whose address it stores next.
   Type *Described = nullptr;
-  for (Instruction &I : instructions(Combine->getFunction())) {
-    auto *Store = dyn_cast<StoreInst>(&I);
-    auto *Local = Store ? dyn_cast<AllocaInst>(
-                              Store->getValueOperand()->stripPointerCasts())
-                        : nullptr;
+  for (StoreInst *Store : allOf<StoreInst>(*Combine->getFunction())) {
+    auto *Local =
+        dyn_cast<AllocaInst>(Store->getValueOperand()->stripPointerCasts());
     if (!Local)
       continue;
     Type *Stored = Local->getAllocatedType();

@@ -36,13 +36,10 @@ bool isVariable(const Instruction &I) {
 
 SmallVector<StoreInst *> storesIntoList(const Use &List) {
   const Value *Object = getUnderlyingObject(List);
-  SmallVector<StoreInst *> Stores;
-  for (Instruction &I :
-       instructions(cast<Instruction>(List.getUser())->getFunction()))
-    if (auto *Store = dyn_cast<StoreInst>(&I))
-      if (getUnderlyingObject(Store->getPointerOperand()) == Object)
-        Stores.push_back(Store);
-  return Stores;
+  Function &F = *cast<Instruction>(List.getUser())->getFunction();
+  return filter_to_vector(allOf<StoreInst>(F), [&](StoreInst *Store) {
+    return getUnderlyingObject(Store->getPointerOperand()) == Object;
+  });
 }
 
 AllocaInst *storedLocal(StoreInst &Store) {

@@ -3,11 +3,11 @@
 #include "kmpc/Kernel.h"
 #include "support/CallGraph.h"
 
-bool xteam::lanes::checkTeamCalls(llvm::Module &M) {
+void xteam::lanes::checkTeamCalls(llvm::Module &M) {
   // xteam::detail::sync_team(), which every team operation calls.
   Function *Barrier = M.getFunction("_ZN5xteam6detail9sync_teamEv");
   if (!Barrier)
-    return false;
+    return;
   const FunctionSet Users = findUsers(*Barrier);
   for (Function *Kernel : kmpc::genericKernels(M))
     if (Users.contains(Kernel))
@@ -18,5 +18,4 @@ bool xteam::lanes::checkTeamCalls(llvm::Module &M) {
               " has code outside 'parallel'; make 'parallel' its only "
               "statement, or use 'ompx_bare' or a 'reduction' clause",
           kmpc::callsTo(*Kernel, Fn::TargetInit).front()->getDebugLoc()));
-  return false;
 }

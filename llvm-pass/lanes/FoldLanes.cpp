@@ -28,15 +28,11 @@ static constexpr StringLiteral QueryNames[] = {
 };
 
 static SmallVector<CallInst *> laneQueries(Function &F) {
-  SmallVector<CallInst *> Queries;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallInst>(&I))
-      if (Function *Callee = Call->getCalledFunction();
-          Callee && Call->getType()->isIntegerTy(32) && Call->arg_empty() &&
-          (is_contained(QueryNames, Callee->getName()) ||
-           kmpc::isCall(Call, Fn::WarpSize)))
-        Queries.push_back(Call);
-  return Queries;
+  return findCalls(F, [](const Function &Callee) {
+    return Callee.getReturnType()->isIntegerTy(32) && Callee.arg_empty() &&
+           (is_contained(QueryNames, Callee.getName()) ||
+            kmpc::identify(&Callee) == Fn::WarpSize);
+  });
 }
 
 static void replaceQuery(CallInst *Query, Value *Answer) {
@@ -149,11 +145,7 @@ Expected<FoldLanesOptions> FoldLanesOptions::parse(StringRef Parameters) {
   return Options;
 }
 
-bool foldLanesWith(Module &M, FoldLanesOptions Options) {
-  const Triple &Target = M.getTargetTriple();
-  if (!Target.isGPU() && !Target.isSPIR())
-    return false;
-
+void foldLanesWith(Module &M, FoldLanesOptions Options) {
   LLVMContext &Context = M.getContext();
   if (Options.Linked)
     answerShuffleQuery(M);
@@ -164,8 +156,6 @@ bool foldLanesWith(Module &M, FoldLanesOptions Options) {
     redirectQueries(M, Name->getString());
   else if (Error Problem = foldQueries(M, Options))
     Context.emitError(Twine(PassName) + ": " + toString(std::move(Problem)));
-
-  return true;
 }
 
 } // namespace xteam::lanes

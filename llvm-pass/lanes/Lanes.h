@@ -16,19 +16,16 @@ struct FoldLanesOptions {
   static Expected<FoldLanesOptions> parse(StringRef Parameters);
 };
 
-// xteam-fold-lanes turns lane-count queries into constants. Each of these says
-// whether the module was one for a GPU.
+/// Turns lane-count queries into constants.
 
-bool foldLanesWith(Module &M, FoldLanesOptions Options);
-inline bool foldLanes(Module &M) { return foldLanesWith(M, {}); }
-inline bool foldLinkedLanes(Module &M) {
-  return foldLanesWith(M, {.Linked = true});
-}
+void foldLanesWith(Module &M, FoldLanesOptions Options);
+inline void foldLanes(Module &M) { foldLanesWith(M, {}); }
+inline void foldLinkedLanes(Module &M) { foldLanesWith(M, {.Linked = true}); }
 
 /// Refuses the device header's team operations in a generic kernel. They wait
 /// for every thread of the hardware's team, and some of those run only the
-/// runtime's own code. Returns false, as it changes nothing.
-bool checkTeamCalls(Module &M);
+/// runtime's own code.
+void checkTeamCalls(Module &M);
 
 } // namespace xteam::lanes
 

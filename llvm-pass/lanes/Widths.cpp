@@ -165,9 +165,8 @@ Expected<WaveWidths> findWaveWidths(Module &M, unsigned Pinned) {
     Function *Caller = Changed.pop_back_val();
     const unsigned CallerWidths = Possible.lookup(Caller);
     const WaveWidth Inherited = Widths.lookup(Caller);
-    for (Instruction &I : instructions(Caller)) {
-      auto *Call = dyn_cast<CallBase>(&I);
-      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    for (CallBase *Call : allOf<CallBase>(*Caller)) {
+      Function *Callee = Call->getCalledFunction();
       if (!Callee || Callee->isDeclaration())
         continue;
       const unsigned Added = CallerWidths & ~Possible.lookup(Callee) &

@@ -3,11 +3,10 @@
 
 #include "link/Link.h"
 
-bool xteam::link::bypassAliases(llvm::Module &M) {
+void xteam::link::bypassAliases(llvm::Module &M) {
   for (GlobalAlias &Alias : M.aliases())
     if (!Alias.isInterposable() && isa<Function>(Alias.getAliasee()))
       Alias.replaceUsesWithIf(Alias.getAliasee(), [](const Use &U) {
         return isa<CallBase>(U.getUser());
       });
-  return !M.alias_empty();
 }

@@ -28,9 +28,9 @@ static bool isInlined(const Function &F) {
 // OpenMPOpt needs the runtime's calls to make generic kernels SPMD, or to give
 // them a worker loop with direct calls. So it runs once before they are
 // inlined, with their bodies hidden as `optnone`.
-bool optimiseGenericKernels(Module &M, const PassContext &Context) {
+void optimiseGenericKernels(Module &M, const PassContext &Context) {
   if (none_of(M, isInlined) || kmpc::genericKernels(M).empty())
-    return false;
+    return;
   SmallVector<WeakVH> Hidden;
   for (Function &F : make_filter_range(M, isInlined)) {
     F.removeFnAttr(Attribute::AlwaysInline);
@@ -39,8 +39,8 @@ bool optimiseGenericKernels(Module &M, const PassContext &Context) {
     Hidden.emplace_back(&F);
   }
 
-  // Without any parallel region, kernels run on thread 0 alone, and the link
-  // may lack the function that keeps them generic.
+  // Without any parallel region no guard can be wrong, and the link may lack
+  // the definition of Fn::KeepGeneric.
   if (M.getFunction(kmpc::nameOf(Fn::Parallel)) &&
       isActive(Workaround::SpmdConversion))
     workarounds::preventWrongConversions(M);
@@ -57,7 +57,6 @@ bool optimiseGenericKernels(Module &M, const PassContext &Context) {
       F->removeFnAttr(Attribute::NoInline);
       F->addFnAttr(Attribute::AlwaysInline);
     }
-  return true;
 }
 
 /// The wrappers of the parallel regions that `Kernel` can reach. Nothing, if it
@@ -100,26 +99,25 @@ static void inlineKernelStart(CallInst &Start) {
     }
 }
 
-bool inlineOpenMP(Module &M, const PassContext &Context) {
+void inlineOpenMP(Module &M, const PassContext &Context) {
   if (none_of(M, isInlined))
-    return false;
+    return;
   GlobalDCEPass().run(M, Context.Analyses);
   for (Function &F : M)
     for (CallInst *Start : kmpc::callsTo(F, Fn::TargetInit))
       inlineKernelStart(*Start);
   for (Function &F : M)
     inlineAll(F, isInlined);
-  return true;
 }
 
 // A link at -O0 has no inliner, and would call each combiner through a pointer.
-bool inlineUnoptimised(Module &M, const PassContext &Context) {
+void inlineUnoptimised(Module &M, const PassContext &Context) {
   if (Context.optimises())
-    return false;
+    return;
   ModulePassManager Passes;
   Passes.addPass(AlwaysInlinerPass());
   Passes.addPass(GlobalDCEPass());
-  return !Passes.run(M, Context.Analyses).areAllPreserved();
+  Passes.run(M, Context.Analyses);
 }
 
 } // namespace xteam::link

@@ -54,21 +54,19 @@ static void giveOwnScratch(Function &Kernel) {
   });
 }
 
-bool inlineRuntime(Module &M, const PassContext &Context) {
+void inlineRuntime(Module &M, const PassContext &Context) {
   auto &PerFunction =
       Context.Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M)
           .getManager();
   FunctionPassManager Optimise =
       Context.Builder.buildFunctionSimplificationPipeline(
           OptimizationLevel::O3, ThinOrFullLTOPhase::FullLTOPostLink);
-  bool Changed = false;
   for (Function &F : M) {
     if (isOwnFunction(F))
       continue;
     keepLargeCombinersApart(F);
     if (!inlineAll(F, isOwnFunction))
       continue;
-    Changed = true;
     if (F.hasOptNone())
       continue;
 
@@ -81,7 +79,6 @@ bool inlineRuntime(Module &M, const PassContext &Context) {
     if (F.hasKernelCallingConv())
       giveOwnScratch(F);
   }
-  return Changed;
 }
 
 } // namespace xteam::link

@@ -1,5 +1,4 @@
 // The passes of the device link, which see the whole program and the runtime.
-// Each says whether it changed the module.
 
 #ifndef XTEAM_LINK_LINK_H
 #define XTEAM_LINK_LINK_H
@@ -9,15 +8,15 @@
 
 namespace xteam::link {
 
-bool adaptStockObjects(Module &M);
-bool inlineRuntime(Module &M, const PassContext &Context);
-bool bypassAliases(Module &M);
-bool awaitRoundsFirst(Module &M);
-bool optimiseGenericKernels(Module &M, const PassContext &Context);
-bool inlineOpenMP(Module &M, const PassContext &Context);
-bool answerQueries(Module &M, const PassContext &Context);
-bool inlineUnoptimised(Module &M, const PassContext &Context);
-bool reserveStack(Module &M);
+void adaptStockObjects(Module &M);
+void inlineRuntime(Module &M, const PassContext &Context);
+void bypassAliases(Module &M);
+void awaitRoundsFirst(Module &M);
+void optimiseGenericKernels(Module &M, const PassContext &Context);
+void inlineOpenMP(Module &M, const PassContext &Context);
+void answerQueries(Module &M, const PassContext &Context);
+void inlineUnoptimised(Module &M, const PassContext &Context);
+void reserveStack(Module &M);
 
 /// Inlines the calls in `F` of the always-inlined functions that `IsWanted`
 /// accepts, and those that this brings in. Returns whether there were any.

@@ -31,11 +31,10 @@ static void answer(Module &M, Fn Query, Fn Routines) {
   }
 }
 
-bool answerQueries(Module &M, const PassContext &Context) {
+void answerQueries(Module &M, const PassContext &Context) {
   answer(M, Fn::MayUseSettings, Fn::TaskSetting);
   answer(M, Fn::MayAskLevel, Fn::LevelQuery);
   GlobalDCEPass().run(M, Context.Analyses);
-  return true;
 }
 
 } // namespace xteam::link

@@ -33,9 +33,8 @@ static bool holdsMuchOfHeap(const FunctionSet &Callers) {
   return Total > policy::HarmlessHeapBytes;
 }
 
-bool awaitRoundsFirst(Module &M) {
+void awaitRoundsFirst(Module &M) {
   const SmallVector<Function *> Kernels = kmpc::genericKernels(M);
-  bool Changed = false;
   for (const kmpc::ReduceCall Reduce : kmpc::ReduceCall::in(M)) {
     if (!Reduce.spansTeams() || !isa<Constant>(Reduce.numRecords()))
       continue;
@@ -46,10 +45,8 @@ bool awaitRoundsFirst(Module &M) {
       if (Callers.contains(Kernel)) {
         IRBuilder<> B(kmpc::startOfOwnCode(*Kernel));
         callRuntime(B, Runtime::AwaitRound, Reduce.numRecords());
-        Changed = true;
       }
   }
-  return Changed;
 }
 
 } // namespace xteam::link

@@ -22,21 +22,19 @@ static uint64_t stackToReserve(Function &Kernel, WholeCallGraph &Graph,
   for (Function *F : Reached) {
     const bool IsRecursive = Recursive.contains(F);
     HasBound &= !IsRecursive;
-    for (const Instruction &I : instructions(F))
-      if (const auto *Local = dyn_cast<AllocaInst>(&I)) {
-        HasBound &= Local->isStaticAlloca();
-        if (const auto Size = Local->getAllocationSize(F->getDataLayout())) {
-          Bytes += *Size;
-          RecursiveBytes +=
-              IsRecursive ? *Size * policy::ReservedActivations : 0;
-        }
+    for (const AllocaInst *Local : allOf<AllocaInst>(*F)) {
+      HasBound &= Local->isStaticAlloca();
+      if (const auto Size = Local->getAllocationSize(F->getDataLayout())) {
+        Bytes += *Size;
+        RecursiveBytes += IsRecursive ? *Size * policy::ReservedActivations : 0;
       }
+    }
   }
   Bytes += std::min(RecursiveBytes, policy::MaxReservedRecursiveBytes);
   return HasBound ? 0 : std::min(Bytes, maxVariableBytes(Kernel));
 }
 
-bool reserveStack(Module &M) {
+void reserveStack(Module &M) {
   WholeCallGraph Graph(M);
   FunctionSet Recursive;
   for (Function &F : M)
@@ -52,7 +50,7 @@ bool reserveStack(Module &M) {
         Neediest = &Kernel;
       }
   if (!Neediest)
-    return false;
+    return;
 
   IRBuilder<> B(addFunctionLike(
       *Neediest, FunctionType::get(Type::getVoidTy(M.getContext()), false),
@@ -65,7 +63,6 @@ bool reserveStack(Module &M) {
                 /*isVolatile=*/true);
   appendToGlobalCtors(M, B.CreateRetVoid()->getFunction(),
                       /*Priority=*/0);
-  return true;
 }
 
 } // namespace xteam::link

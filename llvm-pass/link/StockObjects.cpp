@@ -41,8 +41,7 @@ static void addThunk(Function &Helper) {
   B.CreateRetVoid();
 }
 
-bool adaptStockObjects(Module &M) {
-  bool Changed = false;
+void adaptStockObjects(Module &M) {
   for (Function &Helper : make_filter_range(M, kmpc::isShuffleHelper)) {
     const auto Shuffles = kmpc::ShuffleCall::in(Helper);
     if (Shuffles.empty())
@@ -50,9 +49,7 @@ bool adaptStockObjects(Module &M) {
     for (const kmpc::ShuffleCall Shuffle : Shuffles)
       shuffleByRoute(Shuffle);
     addThunk(Helper);
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::link

@@ -119,10 +119,7 @@ void markAsPure(CallBase &Math) {
 } // namespace
 
 void inlineCallees(Function &F) {
-  SmallVector<CallBase *> Pending;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      Pending.push_back(Call);
+  SmallVector<CallBase *> Pending = allOf<CallBase>(F);
   moveAllocasToEntry(F);
   Budget Allowance;
   for (size_t Index = 0; Index < Pending.size(); ++Index) {

@@ -44,6 +44,11 @@ Value *emitElementIndex(IRBuilderBase &B, Value *Pointer, const Value *Array,
   return B.CreateUDiv(Offset, B.getInt32(ElementBytes));
 }
 
+SmallVector<AllocaInst *> fixedVariables(Function &F) {
+  return filter_to_vector(allOf<AllocaInst>(F),
+                          std::mem_fn(&AllocaInst::isStaticAlloca));
+}
+
 uint64_t bytesOf(const AllocaInst &Object) {
   return Object.getAllocationSize(Object.getDataLayout())->getFixedValue();
 }

@@ -32,6 +32,9 @@ bool isIndexedFrom(const Value *Pointer, const Value *Object);
 Value *emitElementIndex(IRBuilderBase &B, Value *Pointer, const Value *Array,
                         uint64_t ElementBytes);
 
+/// The variables on the stack of `F` whose place is fixed.
+SmallVector<AllocaInst *> fixedVariables(Function &F);
+
 /// For an object of constant size.
 uint64_t bytesOf(const AllocaInst &Object);
 

@@ -38,7 +38,8 @@ enum Code : unsigned {
 
 inline unsigned classifyCode(const Module &M, const PassContext &Context) {
   const Triple &Target = M.getTargetTriple();
-  return (Target.isGPU() ? Gpu : Host) | (kmpc::isDeviceCode(M) ? Device : 0) |
+  return (Target.isGPU() || Target.isSPIR() ? Gpu : Host) |
+         (kmpc::isDeviceCode(M) ? Device : 0) |
          (Target.isNVPTX() ? Nvidia : 0) | (Target.isAMDGCN() ? Amd : 0) |
          (kmpc::isFromFlang(M) ? Flang : 0) |
          (Context.optimises() ? Optimised : 0);

@@ -81,17 +81,13 @@ static void copyBeforeChoosing(MemCpyInst &Copy) {
 }
 
 void simplify(Function &F) {
-  for (int Round = 0; Round < 2; ++Round) {
-    Optimiser().run(
-        F,
-        "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
-        "instcombine<no-verify-fixpoint>,adce,loop(loop-deletion),simplifycfg");
-    if (Round != 0)
-      break;
-    for (Instruction *Copy : to_vector(make_pointer_range(
-             make_filter_range(instructions(F), IsaPred<MemCpyInst>))))
-      copyBeforeChoosing(*cast<MemCpyInst>(Copy));
-  }
+  constexpr StringLiteral Round =
+      "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,"
+      "instcombine<no-verify-fixpoint>,adce,loop(loop-deletion),simplifycfg";
+  Optimiser().run(F, Round);
+  for (MemCpyInst *Copy : allOf<MemCpyInst>(F))
+    copyBeforeChoosing(*Copy);
+  Optimiser().run(F, Round);
 }
 
 void hoistInvariants(Function &F) {

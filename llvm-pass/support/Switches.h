@@ -10,20 +10,27 @@
 
 namespace xteam {
 
-/// XTEAM_DISABLE: the passes, steps and workarounds that are not to run.
+inline llvm::StringRef withoutPrefix(llvm::StringRef Name) {
+  Name.consume_front("xteam-");
+  return Name;
+}
+
+/// XTEAM_DISABLE: the steps, and the passes and workarounds that pipelines
+/// omit.
 inline llvm::SmallVector<llvm::StringRef> disabledNames() {
   llvm::SmallVector<llvm::StringRef> Names;
   llvm::SplitString(std::getenv("XTEAM_DISABLE"), Names, ", ");
+  llvm::transform(Names, Names.begin(), withoutPrefix);
   return Names;
 }
 
 inline bool isDisabled(llvm::StringRef Name) {
   static const auto Names = disabledNames();
-  return llvm::is_contained(Names, Name);
+  return llvm::is_contained(Names, withoutPrefix(Name));
 }
 
-/// XTEAM_VERIFY=1: LLVM's verifier runs after each pass and step.
-inline bool verifiesEachStep() {
+/// XTEAM_VERIFY=1: LLVM's verifier runs after each phase, pass and stage.
+inline bool verifiesOften() {
   return llvm::StringRef(std::getenv("XTEAM_VERIFY")) == "1";
 }
 

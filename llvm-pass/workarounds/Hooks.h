@@ -24,7 +24,7 @@ void freezeComparedValues(Function &F);
 void thawComparedValues(Function &F);
 void makeStackAccessesGeneric(Function &F);
 void widenMemoryEffectsOf(Function &F);
-bool keepConstantAddressesGenericIn(Function &F);
+void keepConstantAddressesGenericIn(Function &F);
 
 } // namespace xteam::workarounds
 

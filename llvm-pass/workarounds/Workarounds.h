@@ -76,9 +76,8 @@ inline bool isActive(Workaround Which) {
          !isDisabled(describe(Which).Name);
 }
 
-// Each says whether it changed the module.
 #define XTEAM_IR_WORKAROUND(Id, Name, Versions, Phases, Code, Function)        \
-  bool Function(llvm::Module &M);
+  void Function(llvm::Module &M);
 #include "workarounds/Workarounds.def"
 
 } // namespace xteam::workarounds

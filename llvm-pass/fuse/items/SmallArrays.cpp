@@ -90,13 +90,8 @@ static SmallVector<Instruction *> variableAccesses(AllocaInst &Array) {
 }
 
 void selectAmongElements(Function &F) {
-  SmallVector<AllocaInst *> Arrays;
-  for (Instruction &I : F.getEntryBlock())
-    if (auto *Array = dyn_cast<AllocaInst>(&I);
-        Array && Array->isStaticAlloca())
-      Arrays.push_back(Array);
   uint64_t ChoicesLeft = policy::MaxElementChoices;
-  for (AllocaInst *Array : Arrays) {
+  for (AllocaInst *Array : fixedVariables(F)) {
     const SmallVector<Instruction *> Accesses = variableAccesses(*Array);
     uint64_t Choices = 0;
     for (Instruction *Access : Accesses)

@@ -8,7 +8,7 @@ namespace xteam::fuse {
 /// The thread that has the result has seen all writes. It signals last of all,
 /// when it has stored the result too.
 static void signalAfterResults(const Kernel &K, const GridStep &Step,
-                               ArrayRef<Instruction *> Returns) {
+                               ArrayRef<ReturnInst *> Returns) {
   IRBuilder<> B(Step.After);
   AllocaInst *HasResult = createStackSlot(K.F, B.getInt32Ty());
   B.CreateStore(Step.HasResult, HasResult);
@@ -23,10 +23,7 @@ static void signalAfterResults(const Kernel &K, const GridStep &Step,
 
 bool signalEnd(const Kernel &K, const Facts &Known,
                const std::optional<GridStep> &Step, ZeroedScratch &Scratch) {
-  SmallVector<Instruction *> Returns;
-  for (BasicBlock &Block : K.F)
-    if (isa<ReturnInst>(Block.getTerminator()))
-      Returns.push_back(Block.getTerminator());
+  const SmallVector<ReturnInst *> Returns = allOf<ReturnInst>(K.F);
   // Without a grid step, all threads of a team must meet at one barrier.
   if (Known.Effects == OtherEffects::Any || (!Step && Returns.size() != 1))
     return false;

@@ -9,23 +9,17 @@ namespace xteam::fuse {
 
 void removeNeedlessLifetimes(Function &F) {
   const auto Items = findItems(F);
-  for (Instruction &I : make_early_inc_range(instructions(F))) {
-    if (!isa<LifetimeIntrinsic>(I))
-      continue;
-    auto *Variable = dyn_cast<AllocaInst>(I.getOperand(0));
+  for (LifetimeIntrinsic *Marker : allOf<LifetimeIntrinsic>(F)) {
+    auto *Variable = dyn_cast<AllocaInst>(Marker->getOperand(0));
     if (!Variable || !Variable->isStaticAlloca() ||
         bytesOf(*Variable) < policy::LargeVariableBytes ||
         Items.contains(Variable))
-      I.eraseFromParent();
+      Marker->eraseFromParent();
   }
 }
 
-uint64_t stackBytes(const Function &F) {
-  SmallVector<const AllocaInst *> Slots;
-  for (const Instruction &I : F.getEntryBlock())
-    if (const auto *Slot = dyn_cast<AllocaInst>(&I);
-        Slot && Slot->isStaticAlloca())
-      Slots.push_back(Slot);
+uint64_t stackBytes(Function &F) {
+  const auto Slots = to_vector_of<const AllocaInst *>(fixedVariables(F));
   StackLifetime Lifetimes(F, Slots, StackLifetime::LivenessType::May);
   Lifetimes.run();
 

@@ -13,7 +13,7 @@ namespace xteam::fuse {
 void removeNeedlessLifetimes(Function &F);
 
 /// The most bytes of variables that are alive at once.
-uint64_t stackBytes(const Function &F);
+uint64_t stackBytes(Function &F);
 
 } // namespace xteam::fuse
 

@@ -1,5 +1,6 @@
 // The steps that only make a kernel faster. XTEAM_DISABLE turns each off, so
-// that a wrong result can be traced to one of them.
+// that a wrong result can be traced to one of them. Mailing needs the signal
+// and carried results, and wide accesses need tiles.
 
 #ifndef XTEAM_FUSE_MODEL_STEPS_H
 #define XTEAM_FUSE_MODEL_STEPS_H

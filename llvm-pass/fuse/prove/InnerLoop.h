@@ -14,7 +14,7 @@
 
 namespace xteam::fuse {
 
-/// An inner loop that carries nothing but counters and reductions.
+/// An inner loop that tests at its top, and carries only counters and items.
 struct ParallelInnerLoop {
   LoopNest Nest;
   Loop *Outer, *Inner;

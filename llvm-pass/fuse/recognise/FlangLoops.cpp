@@ -67,15 +67,10 @@ Expected<bool> markCallbackLoops(Function &F, Level Among, Constructs &Found) {
 }
 
 void globaliseTeamVariables(Function &F) {
-  SmallVector<AllocaInst *> Variables;
-  for (Instruction &I : F.getEntryBlock())
-    if (auto *Slot = dyn_cast<AllocaInst>(&I);
-        Slot && Slot->isStaticAlloca() &&
-        !kmpc::onlyPassesVariables(Slot->getAllocatedType()))
-      Variables.push_back(Slot);
-
   // Allocas and their first uses are mixed, so each stays in its place.
-  for (AllocaInst *Slot : Variables) {
+  for (AllocaInst *Slot : fixedVariables(F)) {
+    if (kmpc::onlyPassesVariables(Slot->getAllocatedType()))
+      continue;
     IRBuilder<> B(Slot);
     Value *Globalised = kmpc::GlobalisedVariable::emit(B, bytesOf(*Slot)).Call;
     for (User *U : make_early_inc_range(Slot->users()))

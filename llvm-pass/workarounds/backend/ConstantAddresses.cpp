@@ -35,7 +35,7 @@ static Value *findFragileInteger(const Use &Address) {
   return nullptr;
 }
 
-bool keepConstantAddressesGenericIn(Function &F) {
+void keepConstantAddressesGenericIn(Function &F) {
   // A phi must have one value for each block, however many edges come from it.
   SmallDenseMap<Value *, Instruction *> Replacements;
   for (Instruction &I : instructions(F)) {
@@ -50,11 +50,10 @@ bool keepConstantAddressesGenericIn(Function &F) {
         Address.set(Cast);
       }
   }
-  return !Replacements.empty();
 }
 
-bool keepConstantAddressesGeneric(Module &M) {
-  return count_if(M, keepConstantAddressesGenericIn) != 0;
+void keepConstantAddressesGeneric(Module &M) {
+  for_each(M, keepConstantAddressesGenericIn);
 }
 
 } // namespace xteam::workarounds

@@ -50,16 +50,12 @@ static bool exposesBits(const Instruction &I) {
   });
 }
 
-bool storePlainBits(Module &M) {
-  for (Function &F : M) {
-    for (Instruction &I : instructions(F)) {
-      if (!exposesBits(I))
-        continue;
+void storePlainBits(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : make_filter_range(instructions(F), exposesBits)) {
       IRBuilder<> B(&I);
       I.setOperand(0, asPlainBits(B, I.getOperand(0)));
     }
-  }
-  return true;
 }
 
 } // namespace xteam::workarounds

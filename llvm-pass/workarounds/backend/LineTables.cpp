@@ -9,11 +9,11 @@
 
 namespace xteam::workarounds {
 
-bool keepOnlyLines(Module &M) {
+void keepOnlyLines(Module &M) {
   if (all_of(M.debug_compile_units(), [](const DICompileUnit *Unit) {
         return Unit->isDebugDirectivesOnly();
       }))
-    return false;
+    return;
 
   stripNonLineTableDebugInfo(M);
   DebugInfoFinder Found;
@@ -30,7 +30,6 @@ bool keepOnlyLines(Module &M) {
   for (DISubprogram *Subprogram : Found.subprograms())
     if (DICompileUnit *Unit = Subprogram->getUnit())
       Subprogram->replaceUnit(Replacements[Unit]);
-  return true;
 }
 
 } // namespace xteam::workarounds

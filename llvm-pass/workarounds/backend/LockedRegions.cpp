@@ -96,9 +96,8 @@ static bool isHalfOfRegion(Function &F) {
 }
 
 /// Brings both ends of a locked region into one function.
-static bool inlineHalves(Module &M) {
+static void inlineHalves(Module &M) {
   constexpr unsigned MaxDepth = 6;
-  bool Changed = false;
   for (unsigned Depth = 0; Depth < MaxDepth; ++Depth) {
     SmallVector<CallInst *> Calls;
     for (Function &F : M)
@@ -109,14 +108,13 @@ static bool inlineHalves(Module &M) {
       break;
     for (CallInst *Call : Calls) {
       InlineFunctionInfo Info;
-      Changed |= InlineFunction(*Call, Info).isSuccess();
+      InlineFunction(*Call, Info).isSuccess();
     }
   }
-  return Changed;
 }
 
-bool serialiseLockedRegions(Module &M) {
-  bool Changed = inlineHalves(M);
+void serialiseLockedRegions(Module &M) {
+  inlineHalves(M);
   for (Function &F : M) {
     SmallVector<Instruction *> Takes;
     bool HasClangTurns = false;
@@ -132,11 +130,9 @@ bool serialiseLockedRegions(Module &M) {
         takeTurns(*Take, *Release);
         cast<CallInst>(Take)->addFnAttr(
             Attribute::get(M.getContext(), InTurns));
-        Changed = true;
       }
     }
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -115,11 +115,11 @@ static void replaceAddresses(Module &M, const Numbers &Numbered) {
   }
 }
 
-bool extendRegisterLimits(Module &M) {
+void extendRegisterLimits(Module &M) {
   WholeCallGraph Graph(M);
   const SmallPtrSet<Type *, 4> Types = hideLimitedFunctions(M, Graph);
   if (Types.empty())
-    return true;
+    return;
 
   // An odd pointer to a member function would mean a virtual one.
   constexpr uint64_t Spacing = 2;
@@ -129,16 +129,13 @@ bool extendRegisterLimits(Module &M) {
     if (Types.contains(F.getFunctionType()) && needsNumber(F))
       Numbered.insert({&F, ConstantInt::get(Type::getInt64Ty(M.getContext()),
                                             (Numbered.size() + 1) * Spacing)});
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I);
-          Call && Call->isIndirectCall() &&
-          Types.contains(Call->getFunctionType()))
+    for (CallBase *Call : allOf<CallBase>(F))
+      if (Call->isIndirectCall() && Types.contains(Call->getFunctionType()))
         Calls.push_back(Call);
   }
   for (CallBase *Call : Calls)
     switchOverTargets(*Call, Graph.targetsOf(*Call), Numbered);
   replaceAddresses(M, Numbered);
-  return true;
 }
 
 } // namespace xteam::workarounds

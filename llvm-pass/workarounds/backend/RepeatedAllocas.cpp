@@ -2,7 +2,7 @@
 // of its function, so `alloca(1)` in a loop would return one address every
 // time. This hides the size from it.
 
-#include "LLVM.h"
+#include "support/Emit.h"
 #include "workarounds/Workarounds.h"
 
 namespace xteam::workarounds {
@@ -14,25 +14,18 @@ static bool isRepeatedBuiltin(const AllocaInst &Bytes) {
          isPotentiallyReachable(Bytes.getNextNode(), &Bytes);
 }
 
-bool keepAllocasInLoops(Module &M) {
-  SmallVector<AllocaInst *> Repeated;
+void keepAllocasInLoops(Module &M) {
   for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Bytes = dyn_cast<AllocaInst>(&I);
-          Bytes && isRepeatedBuiltin(*Bytes))
-        Repeated.push_back(Bytes);
-
-  for (AllocaInst *Bytes : Repeated) {
-    Value *Size = Bytes->getArraySize();
-    BasicBlock &Entry = Bytes->getFunction()->getEntryBlock();
-    IRBuilder<> B(&Entry, Entry.begin());
-    Value *Slot = B.CreateAlloca(Size->getType());
-    B.SetInsertPoint(Bytes);
-    B.CreateStore(Size, Slot, /*isVolatile=*/true);
-    Bytes->setOperand(0,
-                      B.CreateLoad(Size->getType(), Slot, /*isVolatile=*/true));
-  }
-  return !Repeated.empty();
+    for (AllocaInst *Bytes : allOf<AllocaInst>(F)) {
+      if (!isRepeatedBuiltin(*Bytes))
+        continue;
+      Value *Size = Bytes->getArraySize();
+      Value *Slot = createStackSlot(F, Size->getType());
+      IRBuilder<> B(Bytes);
+      B.CreateStore(Size, Slot, /*isVolatile=*/true);
+      Bytes->setOperand(
+          0, B.CreateLoad(Size->getType(), Slot, /*isVolatile=*/true));
+    }
 }
 
 } // namespace xteam::workarounds

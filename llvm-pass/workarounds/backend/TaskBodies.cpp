@@ -21,8 +21,7 @@ static void passBody(CallInst &Run, Value *Body) {
   Run.eraseFromParent();
 }
 
-bool callTasksDirectly(Module &M) {
-  bool Changed = false;
+void callTasksDirectly(Module &M) {
   for (const kmpc::TaskAllocation Task : kmpc::TaskAllocation::in(M)) {
     Use &Body = Task.entry();
     if (Task.isDeferredTarget() || isa<ConstantPointerNull>(Body))
@@ -32,9 +31,7 @@ bool callTasksDirectly(Module &M) {
                            Fn::Taskloop}))
         passBody(*cast<CallInst>(U), Body);
     Body.set(Constant::getNullValue(Body->getType()));
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

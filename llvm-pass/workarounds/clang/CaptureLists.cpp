@@ -31,14 +31,10 @@ static Function &addThunk(Function &Region) {
   return Thunk;
 }
 
-bool passCapturesAsLists(Module &M) {
-  bool Changed = false;
+void passCapturesAsLists(Module &M) {
   for (const ParallelCall Open : ParallelCall::in(M))
-    if (Open.region() && !Open.takesList()) {
+    if (Open.region() && !Open.takesList())
       Open.setRegionThatTakesList(addThunk(*Open.region()));
-      Changed = true;
-    }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

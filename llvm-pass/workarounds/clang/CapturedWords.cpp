@@ -7,8 +7,7 @@
 
 namespace xteam::workarounds {
 
-bool untypeCapturedWords(Module &M) {
-  bool Changed = false;
+void untypeCapturedWords(Module &M) {
   for (Function &F : M) {
     if (!kmpc::isOutlinedByClang(F))
       continue;
@@ -17,10 +16,8 @@ bool untypeCapturedWords(Module &M) {
         if (auto *Spill = dyn_cast<StoreInst>(U);
             Spill && Word.getType()->isIntegerTy(64)) {
           Spill->setMetadata(LLVMContext::MD_tbaa, nullptr);
-          Changed = true;
         }
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

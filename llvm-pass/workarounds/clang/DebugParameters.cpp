@@ -7,19 +7,15 @@
 
 namespace xteam::workarounds {
 
-bool unrestrictDebugParameters(Module &M) {
-  bool Changed = false;
+void unrestrictDebugParameters(Module &M) {
   for (Function &Region : M) {
     Function &Code = kmpc::codeOf(Region);
     if (&Code == &Region || Code.arg_size() != Region.arg_size())
       continue;
     for (auto [Outer, Inner] : zip(Region.args(), Code.args()))
-      if (Inner.hasNoAliasAttr() && !Outer.hasNoAliasAttr()) {
+      if (Inner.hasNoAliasAttr() && !Outer.hasNoAliasAttr())
         Inner.removeAttr(Attribute::NoAlias);
-        Changed = true;
-      }
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -117,25 +117,24 @@ static bool mayReachWorkers(Value &Variable) {
   return Address.Escapes || Address.EntersRegion;
 }
 
-bool globaliseTemporaries(Module &M) {
+void globaliseTemporaries(Module &M) {
   // Flang's generic kernels run without workers.
   if (kmpc::isFromFlang(M))
-    return false;
+    return;
   SmallVector<AllocaInst *> Locals;
   for (Function *F : findOpeners(M)) {
-    for (Instruction &I : instructions(F))
-      if (isa<AllocaInst>(I) && mayReachWorkers(I))
-        Locals.push_back(cast<AllocaInst>(&I));
+    for (AllocaInst *Local : allOf<AllocaInst>(*F))
+      if (mayReachWorkers(*Local))
+        Locals.push_back(Local);
     for (Argument &Parameter : F->args())
       if (Parameter.hasByValAttr() && mayReachWorkers(Parameter))
         Locals.push_back(copyToStack(Parameter));
   }
   for (AllocaInst *Local : Locals)
     globalise(*Local);
-  return !Locals.empty();
 }
 
-bool globaliseCopyprivates(Module &M) {
+void globaliseCopyprivates(Module &M) {
   SetVector<AllocaInst *> Locals;
   for (const auto Call : kmpc::CopyprivateCall::in(M))
     for (StoreInst *Store : kmpc::storesIntoList(Call.list()))
@@ -143,20 +142,13 @@ bool globaliseCopyprivates(Module &M) {
         Locals.insert(Local);
   for (AllocaInst *Local : Locals)
     globalise(*Local);
-  return !Locals.empty();
 }
 
-bool globaliseHugeLocals(Module &M) {
-  SmallVector<AllocaInst *> Locals;
+void globaliseHugeLocals(Module &M) {
   for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      if (auto *Local = dyn_cast<AllocaInst>(&I);
-          Local && Local->isStaticAlloca() &&
-          bytesOf(*Local) > maxVariableBytes(F))
-        Locals.push_back(Local);
-  for (AllocaInst *Local : Locals)
-    globalise(*Local);
-  return !Locals.empty();
+    for (AllocaInst *Local : fixedVariables(F))
+      if (bytesOf(*Local) > maxVariableBytes(F))
+        globalise(*Local);
 }
 
 } // namespace xteam::workarounds

@@ -6,18 +6,15 @@
 #include "support/OwnCalls.h"
 #include "workarounds/Workarounds.h"
 
-bool xteam::workarounds::translateHostFunctions(llvm::Module &M) {
+void xteam::workarounds::translateHostFunctions(llvm::Module &M) {
   if (none_of(M.globals(), kmpc::namesIndirectFunction))
-    return false;
+    return;
   for (Function &F : M) {
-    if (isInlinedRuntime(F))
-      continue;
-    for (Instruction &I : instructions(F))
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall()) {
+    for (CallBase *Call : allOf<CallBase>(F))
+      if (Call->isIndirectCall() && !isInlinedRuntime(F)) {
         IRBuilder<> B(Call);
         Call->setCalledOperand(
             callRuntime(B, Runtime::DeviceFunction, Call->getCalledOperand()));
       }
   }
-  return true;
 }

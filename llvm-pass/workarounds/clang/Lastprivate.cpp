@@ -35,8 +35,7 @@ static void filterFlags(ArrayRef<LoadInst *> Flags, Runtime Filter) {
   }
 }
 
-bool guardLastprivateCopies(Module &M) {
-  bool Changed = false;
+void guardLastprivateCopies(Module &M) {
   for (const kmpc::ParallelCall Open : kmpc::ParallelCall::in(M)) {
     if (!Open.region() || Open.hasWrapper())
       continue;
@@ -47,9 +46,7 @@ bool guardLastprivateCopies(Module &M) {
       continue;
     filterFlags(OfThread, Runtime::NoteLastIteration);
     filterFlags(OfTeam, Runtime::RanLastIteration);
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

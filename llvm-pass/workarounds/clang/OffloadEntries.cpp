@@ -8,25 +8,21 @@ namespace xteam::workarounds {
 
 // Nothing refers to an entry but the bounds of its section, and for lld's
 // --gc-sections that is no reason to keep it.
-bool retainEntries(Module &M) {
+void retainEntries(Module &M) {
   SmallVector<GlobalValue *> Entries;
   for (const kmpc::OffloadEntry Entry : kmpc::OffloadEntry::in(M))
     Entries.push_back(Entry.Global);
   if (!Entries.empty())
     appendToUsed(M, Entries);
-  return !Entries.empty();
 }
 
 // Clang names the entry of an `indirect` function after its file and line. For
 // a function in a header, every unit then defines the same symbol on the
 // device, and the host lists only one unit's copy of a static function.
-bool relinkIndirectEntries(Module &M) {
-  bool Changed = false;
+void relinkIndirectEntries(Module &M) {
   for (GlobalVariable &G : M.globals())
-    if (kmpc::namesIndirectFunction(G) && G.hasExternalLinkage()) {
+    if (kmpc::namesIndirectFunction(G) && G.hasExternalLinkage())
       G.setLinkage(GlobalValue::WeakODRLinkage);
-      Changed = true;
-    }
 
   SmallVector<GlobalValue *> OwnEntries;
   for (const kmpc::OffloadEntry Entry : kmpc::OffloadEntry::in(M))
@@ -37,7 +33,6 @@ bool relinkIndirectEntries(Module &M) {
     }
   if (!OwnEntries.empty())
     appendToUsed(M, OwnEntries);
-  return Changed || !OwnEntries.empty();
 }
 
 } // namespace xteam::workarounds

@@ -19,8 +19,7 @@ static void dropPromises(Function &Region) {
   }
 }
 
-bool dropDereferenceable(Module &M) {
-  bool Changed = false;
+void dropDereferenceable(Module &M) {
   for (Function &Kernel : M) {
     if (!Kernel.hasKernelCallingConv() ||
         !getAssumptions(Kernel).contains(marks::PartlyMapped))
@@ -29,9 +28,7 @@ bool dropDereferenceable(Module &M) {
     for (Function *Reached : findReached(Kernel))
       if (Reached->getName().starts_with(Kernel.getName()))
         dropPromises(*Reached);
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -213,11 +213,11 @@ static void combineInTurns(CallInst &Reduce) {
   Reduce.eraseFromParent();
 }
 
-static bool replaceHelpers(kmpc::ReduceCall Reduce) {
+static void replaceHelpers(kmpc::ReduceCall Reduce) {
   using enum kmpc::ReduceCall::Helper;
   Function *Combiner = Reduce.combiner();
   if (!Combiner)
-    return false;
+    return;
   const auto Types = Reduce.itemTypes();
   if (any_of(Types, hasRuntimeLength)) {
     Reduce->getContext().diagnose(DiagnosticInfoUnsupported(
@@ -225,13 +225,13 @@ static bool replaceHelpers(kmpc::ReduceCall Reduce) {
         "a reduction item on a GPU cannot have a run-time length; reduce an "
         "array of constant size that is large enough",
         Reduce->getDebugLoc()));
-    return false;
+    return;
   }
   // Across teams the original is mapped, so its bytes have moved already.
   if (!Reduce.spansTeams() &&
       any_of(Types, [](const auto &Of) { return holdsPointer(Of.Data); })) {
     combineInTurns(*Reduce.Call);
-    return true;
+    return;
   }
 
   const DataLayout &DL = Reduce->getDataLayout();
@@ -249,7 +249,7 @@ static bool replaceHelpers(kmpc::ReduceCall Reduce) {
   Replace(Shuffle, Build.shuffle());
   Replace(Gather, Build.gather());
   if (!Reduce.spansTeams())
-    return true;
+    return;
 
   Replace(StoreRecord, Build.copyRecord(HelperBuilder::ToPack));
   // The runtime never combines into a record.
@@ -263,14 +263,11 @@ static bool replaceHelpers(kmpc::ReduceCall Reduce) {
     Environment->set(
         RecordBytes,
         std::max<int64_t>(Environment->get(RecordBytes), Build.recordBytes()));
-  return true;
 }
 
-bool replaceReductionHelpers(Module &M) {
-  bool Changed = false;
+void replaceReductionHelpers(Module &M) {
   for (const kmpc::ReduceCall Reduce : kmpc::ReduceCall::in(M))
-    Changed |= replaceHelpers(Reduce);
-  return Changed;
+    replaceHelpers(Reduce);
 }
 
 } // namespace xteam::workarounds

@@ -9,7 +9,7 @@
 namespace xteam::workarounds {
 
 /// `Bytes` is at least the size of the section.
-static bool part(kmpc::GlobalisedVariable Block, Value *Bytes) {
+static void part(kmpc::GlobalisedVariable Block, Value *Bytes) {
   // The pointer is stored once, at the start. It is read to find the section,
   // and the section's offset.
   auto *Saved = dyn_cast<StoreInst>(Block->getNextNode());
@@ -22,7 +22,7 @@ static bool part(kmpc::GlobalisedVariable Block, Value *Bytes) {
       none_of(Reads, [](LoadInst *Read) {
         return any_of(Read->users(), IsaPred<PtrToIntInst>);
       }))
-    return false;
+    return;
 
   for (LoadInst *Read : Reads) {
     Read->replaceAllUsesWith(Saved->getValueOperand());
@@ -30,17 +30,14 @@ static bool part(kmpc::GlobalisedVariable Block, Value *Bytes) {
   }
   Saved->eraseFromParent();
   Block.resize(Bytes);
-  return true;
 }
 
-bool partSectionBases(Module &M) {
-  bool Changed = false;
+void partSectionBases(Module &M) {
   for (const kmpc::ReduceCall Reduce : kmpc::ReduceCall::in(M))
     for (StoreInst *Store : kmpc::storesIntoList(Reduce.list()))
       if (const auto Block =
               kmpc::GlobalisedVariable::match(Store->getValueOperand()))
-        Changed |= part(*Block, Reduce.itemBytes());
-  return Changed;
+        part(*Block, Reduce.itemBytes());
 }
 
 } // namespace xteam::workarounds

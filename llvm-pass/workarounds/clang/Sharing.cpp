@@ -75,8 +75,7 @@ static bool isSpmdTeamCode(Function &F) {
          isSpmdTeamCode(*cast<CallInst>(F.user_back())->getFunction());
 }
 
-bool shareTeamVariables(Module &M) {
-  bool Changed = false;
+void shareTeamVariables(Module &M) {
   for (const kmpc::ParallelCall Open : kmpc::ParallelCall::in(M)) {
     if (!Open.region() || !kmpc::isClangDeviceRegion(*Open.region()) ||
         !isSpmdTeamCode(*Open->getFunction()))
@@ -86,9 +85,7 @@ bool shareTeamVariables(Module &M) {
       if (kmpc::storedLocal(*Capture))
         Addresses.push_back(&Capture->getOperandUse(0));
     shareDuring(*Open.Call, Addresses);
-    Changed |= !Addresses.empty();
   }
-  return Changed;
 }
 
 // A variable that `target` makes private has one copy, which all teams share.
@@ -119,8 +116,7 @@ static void shareAmongThreads(Function &Kernel, CallInst &Teams) {
   syncTeam(B);
 }
 
-bool shareTargetVariables(Module &M) {
-  bool Changed = false;
+void shareTargetVariables(Module &M) {
   for (Function &Kernel : M) {
     const auto Environment = kmpc::KernelEnvironment::of(Kernel);
     if (!Environment)
@@ -136,9 +132,7 @@ bool shareTargetVariables(Module &M) {
       promoteVariables(*Part);
     if (Teams)
       shareAmongThreads(Kernel, *Teams);
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -8,7 +8,7 @@
 
 namespace xteam::workarounds {
 
-bool dropSimdHints(Module &M) {
+void dropSimdHints(Module &M) {
   constexpr StringLiteral Independent = "llvm.loop.parallel_accesses";
   // All latches of a loop must share one node.
   DenseMap<MDNode *, MDNode *> Replacements;
@@ -25,7 +25,6 @@ bool dropSimdHints(Module &M) {
             M.getContext(), Hints, {"llvm.loop.vectorize.", Independent}, {});
       Block.getTerminator()->setMetadata(LLVMContext::MD_loop, Without);
     }
-  return !Replacements.empty();
 }
 
 } // namespace xteam::workarounds

@@ -28,8 +28,7 @@ static void adoptOperands(Instruction &User, Instruction &Top,
   }
 }
 
-bool adoptStrayTemporaries(Module &M) {
-  bool Changed = false;
+void adoptStrayTemporaries(Module &M) {
   for (Function &F : M) {
     if (F.isDeclaration() || !kmpc::isCombiner(F))
       continue;
@@ -37,9 +36,7 @@ bool adoptStrayTemporaries(Module &M) {
     Instruction &Top = F.getEntryBlock().front();
     for (Instruction &I : instructions(F))
       adoptOperands(I, Top, Copies);
-    Changed |= !Copies.empty();
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

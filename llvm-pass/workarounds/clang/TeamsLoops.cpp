@@ -16,17 +16,14 @@ static bool passesChunkToRegion(kmpc::LoopStart Start) {
   });
 }
 
-bool shortenUnsharedChunks(Module &M) {
-  bool Changed = false;
+void shortenUnsharedChunks(Module &M) {
   for (const kmpc::LoopStart Start : kmpc::LoopStart::in(M)) {
     if (!Start.isDistribute() || !Start.hasChunkOfTeamSize() ||
         passesChunkToRegion(Start))
       continue;
     Start.chunk().set(ConstantInt::get(Start.indexType(), 1));
     kmpc::makeSerial(*Start->getFunction());
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -6,8 +6,7 @@
 #include "support/PlanAttribute.h"
 #include "workarounds/Workarounds.h"
 
-bool xteam::workarounds::nameKernelsByUnit(llvm::Module &M) {
-  bool Changed = false;
+void xteam::workarounds::nameKernelsByUnit(llvm::Module &M) {
   for (Function &Kernel : M) {
     const StringRef Suffix = unitSuffix(Kernel);
     const auto Environment = kmpc::KernelEnvironment::of(Kernel);
@@ -15,7 +14,5 @@ bool xteam::workarounds::nameKernelsByUnit(llvm::Module &M) {
       continue;
     Kernel.setName((Kernel.getName() + Suffix).str());
     Environment->renameFor(Kernel);
-    Changed = true;
   }
-  return Changed;
 }

@@ -10,33 +10,25 @@ namespace xteam::workarounds {
 // Flang's generic kernels, which are all but those of one parallel loop, keep a
 // team's variables on the main thread's stack and give their regions no
 // wrappers. They are right with one thread for each team.
-bool makeFlangTeamsSerial(Module &M) {
-  bool Changed = false;
+void makeFlangTeamsSerial(Module &M) {
   for (Function &Kernel : make_filter_range(M, kmpc::isFlangKernel))
     if (const auto Environment = kmpc::KernelEnvironment::around(Kernel);
         Environment && (Environment->mode() & abi::GenericMode)) {
       kmpc::makeSerial(Kernel);
-      Changed = true;
     }
-  return Changed;
 }
 
 // PTX cannot spell flang's names for the locks of critical sections. They get
 // clang's, so that both languages take the same lock.
-bool renameCriticalLocks(Module &M) {
-  bool Changed = false;
+void renameCriticalLocks(Module &M) {
   for (GlobalVariable &Lock : M.globals()) {
     StringRef Name = Lock.getName();
-    if (Name.consume_front(".gomp_critical_user_") &&
-        Name.consume_back(".var")) {
+    if (Name.consume_front(".gomp_critical_user_") && Name.consume_back(".var"))
       Lock.setName(("_gomp_critical_user_" + Name + "$var").str());
-      Changed = true;
-    }
   }
-  return Changed;
 }
 
-bool refuseFlangOrdered(Module &M) {
+void refuseFlangOrdered(Module &M) {
   for (CallInst *Call : kmpc::callsTo(M, Fn::Ordered))
     if (kmpc::isOutlinedByFlang(*Call->getFunction()))
       M.getContext().diagnose(DiagnosticInfoUnsupported(
@@ -44,11 +36,10 @@ bool refuseFlangOrdered(Module &M) {
           "flang 22 drops the 'ordered' clause of a loop on a GPU; run the "
           "ordered part in a serial loop",
           Call->getDebugLoc()));
-  return false;
 }
 
 // Otherwise the link would fail with nothing but a mangled name.
-bool reportRuntimeCalls(Module &M) {
+void reportRuntimeCalls(Module &M) {
   for (Function &F : make_filter_range(M, kmpc::isFortranRuntime))
     if (const auto Use = find_if(F.users(), IsaPred<Instruction>);
         F.isDeclaration() && Use != F.user_end())
@@ -59,7 +50,6 @@ bool reportRuntimeCalls(Module &M) {
           " from the Fortran runtime, which LLVM's packages lack for GPUs; "
           "write the operation as a loop or an expression, or move it out "
           "of the target region");
-  return false;
 }
 
 } // namespace xteam::workarounds

@@ -6,7 +6,7 @@
 #include "workarounds/Workarounds.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
-bool xteam::workarounds::localiseDebugLocations(llvm::Module &M) {
+void xteam::workarounds::localiseDebugLocations(llvm::Module &M) {
   for (Function &F : M) {
     DISubprogram *Own = F.getSubprogram();
     auto IsForeign = [&](const DebugLoc &Place) {
@@ -22,5 +22,4 @@ bool xteam::workarounds::localiseDebugLocations(llvm::Module &M) {
                           : nullptr);
     }
   }
-  return true;
 }

@@ -18,8 +18,7 @@ static bool isFiniteIdentity(const ConstantFP &Start, Module &M) {
          });
 }
 
-bool startExtremesAtInfinity(Module &M) {
-  bool Changed = false;
+void startExtremesAtInfinity(Module &M) {
   for (Function &F : M)
     for (BasicBlock &Block : make_filter_range(F, kmpc::initialisesItems))
       for (Instruction &I : make_filter_range(Block, IsaPred<StoreInst>))
@@ -27,9 +26,7 @@ bool startExtremesAtInfinity(Module &M) {
             Start && isFiniteIdentity(*Start, M)) {
           I.setOperand(0, ConstantFP::getInfinity(Start->getType(),
                                                   Start->isNegative()));
-          Changed = true;
         }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -37,8 +37,7 @@ static void giveToFirstTeam(kmpc::CallbackLoop Loop) {
       ConstantInt::get(Chunk->getType(), 1)));
 }
 
-bool runRepeatedReductionsInOneTeam(Module &M) {
-  bool Changed = false;
+void runRepeatedReductionsInOneTeam(Module &M) {
   for (CallInst *Reduce : kmpc::callsTo(M, Fn::TeamsReduce)) {
     if (!mayRepeat(*Reduce))
       continue;
@@ -53,9 +52,7 @@ bool runRepeatedReductionsInOneTeam(Module &M) {
         B.CreateOr(Team, kmpc::emitCall(B, Fn::ThreadNumber, B.getInt32Ty())));
     Reduce->replaceAllUsesWith(B.CreateZExt(IsFirst, Reduce->getType()));
     Reduce->eraseFromParent();
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -90,9 +90,9 @@ static void restoreSchedule(kmpc::CallbackLoop Loop, const Queries &Asks,
     OfThreads->set(ConstantInt::getSigned((*OfThreads)->getType(), *Thread));
 }
 
-bool restoreSchedules(Module &M) {
+void restoreSchedules(Module &M) {
   if (HostFile.empty())
-    return false;
+    return;
   std::unique_ptr<Module> Host;
   for (const kmpc::CallbackLoop Loop : kmpc::CallbackLoop::in(M)) {
     const Queries Asks = findQueries(*Loop.body());
@@ -103,11 +103,10 @@ bool restoreSchedules(Module &M) {
       Host = parseIRFile(HostFile, Problem, M.getContext());
     if (!Host) {
       M.getContext().emitError(HostFile + ": " + Problem.getMessage());
-      return false;
+      return;
     }
     restoreSchedule(Loop, Asks, *Host);
   }
-  return Host != nullptr;
 }
 
 } // namespace xteam::workarounds

@@ -62,9 +62,8 @@ static SmallVector<Item> findScalars(kmpc::ReduceCall Reduce,
   SmallVector<Item> Items;
   for (auto [Entry, Result] : zip(Listed, Results)) {
     Item Found{kmpc::storedLocal(*Entry), nullptr, Result->getOperand(1)};
-    for (Instruction &I : instructions(Reduce->getFunction()))
-      if (auto *Start = dyn_cast<StoreInst>(&I);
-          Start && kmpc::initialisesItems(*I.getParent()) &&
+    for (StoreInst *Start : allOf<StoreInst>(*Reduce->getFunction()))
+      if (kmpc::initialisesItems(*Start->getParent()) &&
           Start->getPointerOperand()->stripPointerCasts() == Found.Private)
         Found.Identity = Start->getValueOperand();
     if (!isa_and_nonnull<Constant>(Found.Identity) ||
@@ -115,8 +114,7 @@ static void reduceAcrossTeams(kmpc::ReduceCall Reduce, BasicBlock &Merge,
   B.CreateCondBr(Reduce.emitAcrossTeams(B, List), TeamsMerge, Done);
 }
 
-bool addTeamsReductions(Module &M) {
-  bool Changed = false;
+void addTeamsReductions(Module &M) {
   for (const kmpc::ReduceCall Reduce : kmpc::ReduceCall::in(M)) {
     if (!Reduce.mergeBranch() || !isAloneInTeams(*Reduce->getFunction()))
       continue;
@@ -124,10 +122,8 @@ bool addTeamsReductions(Module &M) {
     if (const SmallVector<Item> Items = findScalars(Reduce, Merge);
         !Items.empty()) {
       reduceAcrossTeams(Reduce, Merge, Items);
-      Changed = true;
     }
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

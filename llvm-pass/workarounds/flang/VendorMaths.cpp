@@ -66,19 +66,18 @@ static void linkLibrary(Module &M, StringRef File) {
                       });
 }
 
-bool useVendorMaths(Module &M) {
-  bool Changed = false;
+void useVendorMaths(Module &M) {
+  bool UsesAny = false;
   for (Function &F : make_early_inc_range(M))
     if (const std::string Name = vendorName(F); !Name.empty()) {
       F.replaceAllUsesWith(
           M.getOrInsertFunction(Name, F.getFunctionType()).getCallee());
       F.eraseFromParent();
-      Changed = true;
+      UsesAny = true;
     }
-  if (Changed)
+  if (UsesAny)
     for (StringRef File : Libraries)
       linkLibrary(M, File);
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -69,16 +69,13 @@ static bool runRegionUnderLock(TaskAllocation Task) {
   return true;
 }
 
-bool serialiseInReductions(Module &M) {
-  bool Changed = false;
+void serialiseInReductions(Module &M) {
   for (const TaskAllocation Task : TaskAllocation::in(M)) {
     if (!runRegionUnderLock(Task))
       continue;
     if (Task.isDeferredTarget())
       Task.runAtOnce();
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -8,21 +8,16 @@
 
 namespace xteam::workarounds {
 
-static bool isLargeLocal(Instruction &I) {
-  auto *Local = dyn_cast<AllocaInst>(&I);
-  return Local && Local->isStaticAlloca() &&
-         bytesOf(*Local) > policy::MaxInlinedHostVariableBytes;
+static bool isLarge(const AllocaInst *Local) {
+  return bytesOf(*Local) > policy::MaxInlinedHostVariableBytes;
 }
 
-bool keepLargeFallbacksApart(Module &M) {
-  bool Changed = false;
+void keepLargeFallbacksApart(Module &M) {
   for (Function &F : M)
-    if (kmpc::isNamedAfterTarget(F) && any_of(instructions(F), isLargeLocal)) {
+    if (kmpc::isNamedAfterTarget(F) && any_of(fixedVariables(F), isLarge)) {
       F.removeFnAttr(Attribute::AlwaysInline);
       F.addFnAttr(Attribute::NoInline);
-      Changed = true;
     }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

@@ -33,30 +33,24 @@ static SmallDenseSet<int64_t> findDeclaredConstants(Instruction &Begins) {
   const DataLayout &DL = Begins.getDataLayout();
   const Value *List = getUnderlyingObject(&Begins);
   SmallDenseSet<int64_t> Entries;
-  for (Instruction &I : instructions(*Begins.getFunction())) {
-    auto *Store = dyn_cast<StoreInst>(&I);
-    const auto Offset =
-        Store ? constantOffset(Store->getPointerOperand(), List, DL)
-              : std::nullopt;
-    if (!Offset)
-      continue;
+  for (StoreInst *Store : allOf<StoreInst>(*Begins.getFunction())) {
+    const auto Offset = constantOffset(Store->getPointerOperand(), List, DL);
     if (const auto *Variable = dyn_cast<GlobalVariable>(
             getUnderlyingObject(Store->getValueOperand()));
-        Variable && Variable->isConstant())
+        Offset && Variable && Variable->isConstant())
       Entries.insert(*Offset / DL.getPointerSize());
   }
   return Entries;
 }
 
-static bool dropCopiesBack(kmpc::MapTypes Types) {
+static void dropCopiesBack(kmpc::MapTypes Types) {
   Module &M = *Types.Table->getParent();
   const auto CopiesBack = [&](unsigned Entry) {
     return Types.has(Entry, abi::MapFrom);
   };
   if (!M.getTargetTriple().isOSLinux() ||
       none_of(seq(Types.size()), CopiesBack))
-    return false;
-  bool Changed = false;
+    return;
   for (Use &Passed : make_early_inc_range(Types.Table->uses())) {
     Value *Begins = kmpc::findBeginsOfCopyBack(*Passed.getUser());
     if (!Begins)
@@ -81,13 +75,11 @@ static bool dropCopiesBack(kmpc::MapTypes Types) {
       B.CreateStore(Flags, B.CreateConstGEP1_32(B.getInt64Ty(), Copy, Entry));
     }
     Passed.set(Copy);
-    Changed = true;
   }
-  return Changed;
 }
 
-bool spareReadOnlyMemory(Module &M) {
-  return count_if(kmpc::MapTypes::in(M), dropCopiesBack) != 0;
+void spareReadOnlyMemory(Module &M) {
+  for_each(kmpc::MapTypes::in(M), dropCopiesBack);
 }
 
 } // namespace xteam::workarounds

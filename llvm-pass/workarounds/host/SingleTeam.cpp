@@ -30,9 +30,8 @@ static void bypassForOneTeam(kmpc::HostReduceCall Reduce) {
   Reduce.emitLocking(B);
 }
 
-bool reduceSingleTeamsAlone(Module &M) {
+void reduceSingleTeamsAlone(Module &M) {
   constexpr StringLiteral Done = "xteam-single-team";
-  bool Changed = false;
   for (const kmpc::TeamsFork Fork : kmpc::TeamsFork::in(M)) {
     Function *Code = Fork.region() ? &kmpc::codeOf(*Fork.region()) : nullptr;
     if (!Code || Code->hasFnAttribute(Done))
@@ -40,9 +39,7 @@ bool reduceSingleTeamsAlone(Module &M) {
     Code->addFnAttr(Done);
     for (const kmpc::HostReduceCall Reduce : kmpc::HostReduceCall::in(*Code))
       bypassForOneTeam(Reduce);
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

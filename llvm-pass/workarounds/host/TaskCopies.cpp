@@ -44,9 +44,8 @@ static SmallVector<kmpc::TaskAllocation> findAllocations(kmpc::MapTypes Types) {
 /// of the same type. If the launch is in an ordinary task, it copies none.
 static std::optional<Entries> findEntries(CallInst &Task, unsigned Count) {
   SmallVector<Value *> Sources;
-  for (Instruction &I : instructions(Task.getFunction()))
-    if (auto *Copy = dyn_cast<MemCpyInst>(&I);
-        Copy && getUnderlyingObject(Copy->getDest()) == &Task)
+  for (MemCpyInst *Copy : allOf<MemCpyInst>(*Task.getFunction()))
+    if (getUnderlyingObject(Copy->getDest()) == &Task)
       Sources.push_back(Copy->getSource());
   const auto IsList = [&](Value *V) {
     auto *List = dyn_cast_or_null<AllocaInst>(V);
@@ -93,19 +92,15 @@ static void copyIntoTask(kmpc::TaskAllocation Allocation, const Entries &Lists,
     }
 }
 
-bool copyFirstprivatesIntoTasks(Module &M) {
-  bool Changed = false;
+void copyFirstprivatesIntoTasks(Module &M) {
   for (const kmpc::MapTypes Types : kmpc::MapTypes::in(M))
     for (const unsigned Entry : seq(Types.size())) {
       if (!Types.has(Entry, abi::MapPrivate | abi::MapTo))
         continue;
       for (const kmpc::TaskAllocation Task : findAllocations(Types))
-        if (const auto Lists = findEntries(*Task.Call, Types.size())) {
+        if (const auto Lists = findEntries(*Task.Call, Types.size()))
           copyIntoTask(Task, *Lists, Types, Entry);
-          Changed = true;
-        }
     }
-  return Changed;
 }
 
 } // namespace xteam::workarounds

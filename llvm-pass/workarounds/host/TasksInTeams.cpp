@@ -6,14 +6,11 @@
 #include "support/CallGraph.h"
 #include "workarounds/Workarounds.h"
 
-bool xteam::workarounds::limitTeamsWithTasks(llvm::Module &M) {
-  bool Changed = false;
+void xteam::workarounds::limitTeamsWithTasks(llvm::Module &M) {
   for (const kmpc::TeamsFork Fork : kmpc::TeamsFork::in(M))
     if (Fork.region() && any_of(findCalled(Fork.region()), [](Function *F) {
           return !kmpc::TaskAllocation::in(*F).empty();
         })) {
       Fork.setThreadLimit(1);
-      Changed = true;
     }
-  return Changed;
 }

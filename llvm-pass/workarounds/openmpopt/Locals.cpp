@@ -101,20 +101,19 @@ static void limitSharedMemory(Function &Kernel) {
     }
 }
 
-bool placeLocals(Module &M) {
+void placeLocals(Module &M) {
   SmallVector<Function *> Owners;
   for (Function &F : M)
     if (kmpc::hasCall(F, Fn::AllocShared) ||
         !callsTo(F, Runtime::Allocate).empty())
       Owners.push_back(&F);
   if (Owners.empty())
-    return false;
+    return;
   WholeCallGraph Graph(M);
   for (Function *F : Owners)
     placeLocalsOf(*F, Graph.isRecursive(*F));
   for (Function *Kernel : kmpc::genericKernels(M))
     limitSharedMemory(*Kernel);
-  return true;
 }
 
 } // namespace xteam::workarounds

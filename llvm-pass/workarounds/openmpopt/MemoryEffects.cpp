@@ -14,18 +14,16 @@ static MemoryEffects widen(MemoryEffects Effects) {
 void widenMemoryEffectsOf(Function &F) {
   if (F.hasFnAttribute(Attribute::Memory))
     F.setMemoryEffects(widen(F.getMemoryEffects()));
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I);
-        Call && !isa<IntrinsicInst>(I) &&
+  for (CallBase *Call : allOf<CallBase>(F))
+    if (!isa<IntrinsicInst>(Call) &&
         Call->getAttributes().hasFnAttr(Attribute::Memory))
       Call->setMemoryEffects(widen(Call->getAttributes().getMemoryEffects()));
 }
 
-bool widenMemoryEffects(Module &M) {
+void widenMemoryEffects(Module &M) {
   for (Function &F : M)
     if (!F.isDeclaration())
       widenMemoryEffectsOf(F);
-  return true;
 }
 
 } // namespace xteam::workarounds

@@ -49,19 +49,15 @@ static bool mainThreadDefeatsGuards(Function &Kernel) {
   });
 }
 
-bool preventWrongConversions(Module &M) {
-  bool Changed = false;
+void preventWrongConversions(Module &M) {
   for (Function *Kernel : kmpc::genericKernels(M))
-    if (mainThreadDefeatsGuards(*Kernel)) {
+    if (mainThreadDefeatsGuards(*Kernel))
       kmpc::keepGeneric(*Kernel);
-      Changed = true;
-    }
-  return Changed;
 }
 
 // A guard has a barrier only after it, so thread 0 could overwrite what other
 // threads have yet to read. This adds one before it.
-bool completeGuards(Module &M) {
+void completeGuards(Module &M) {
   static constexpr StringLiteral Done = "xteam-complete";
   // A guard that sends out values has two barriers.
   SmallPtrSet<Value *, 8> Started;
@@ -73,7 +69,6 @@ bool completeGuards(Module &M) {
     if (Started.insert(Start).second)
       After->clone()->insertAfter(Start);
   }
-  return !Started.empty();
 }
 
 } // namespace xteam::workarounds
