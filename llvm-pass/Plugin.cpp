@@ -1,5 +1,4 @@
-// Registers the passes of Passes.def by name, and places them in LLVM's
-// pipelines.
+// Names the passes of Passes.def, and places them in LLVM's pipelines.
 
 #include "fuse/Fuse.h"
 #include "fuse/model/Steps.h"
@@ -34,12 +33,11 @@ template <class Function> Runner runnerOf(Function *Run) {
     return Run;
 }
 
-/// Runs one function of the lists, on the code that it is for.
-template <class Named> class ListedPass : public PassInfoMixin<Named> {
-public:
-  ListedPass(unsigned Wanted, Runner Run, PassBuilder &Builder,
-             OptimizationLevel Level)
-      : Wanted(Wanted), Run(std::move(Run)), Builder(Builder), Level(Level) {}
+/// Runs one function of the lists, on the code that it is for. LLVM knows a
+/// pass by the static name of its type, as for -print-after.
+template <class GetName>
+struct ListedPass : PassInfoMixin<ListedPass<GetName>> {
+  static StringRef name() { return GetName()(); }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
     const PassContext Context{Analyses, Builder, Level};
@@ -50,17 +48,10 @@ public:
   }
   static bool isRequired() { return true; }
 
-private:
   unsigned Wanted;
   Runner Run;
   PassBuilder &Builder;
   OptimizationLevel Level;
-};
-
-/// LLVM knows a pass by the static name of its type, as for -print-after.
-template <class GetName> struct NamedPass : ListedPass<NamedPass<GetName>> {
-  using ListedPass<NamedPass>::ListedPass;
-  static StringRef name() { return GetName()(); }
 };
 
 using Adder =
@@ -70,7 +61,7 @@ template <class GetName>
 Adder adderOf(GetName, unsigned Wanted, const Runner &Run) {
   return [=](ModulePassManager &Passes, PassBuilder &Builder,
              OptimizationLevel Level) {
-    Passes.addPass(NamedPass<GetName>(Wanted, Run, Builder, Level));
+    Passes.addPass(ListedPass<GetName>{{}, Wanted, Run, Builder, Level});
   };
 }
 

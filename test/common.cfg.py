@@ -12,7 +12,7 @@ config.suffixes = [".c", ".cpp", ".cu", ".hip", ".f90", ".ll", ".test"]
 config.excludes = ["Inputs"]
 lit_config.maxIndividualTestTime = 300
 
-for name in ("HOME", "ROCM_PATH", "HIP_DEVICE_LIB_PATH", "XTEAM_SIM_SEED"):
+for name in ("HOME", "ROCM_PATH", "HIP_DEVICE_LIB_PATH", "XTEAM_SIM_SEED", "XTEAM_DISABLE"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 config.environment["PATH"] = os.pathsep.join(

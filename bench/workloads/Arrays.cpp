@@ -62,8 +62,8 @@ std::vector<Workload> arrayWorkloads() {
       {"histogram", byteHistogram, 1, std::string(256, 'i')},
       {"histogram-skewed", skewedHistogram, 1, std::string(256, 'i')},
       {"weighted-bins", weightedBins, 12, std::string(NumWeightedBins, 'd')},
-// Without the rewrite, each thread would need its own 256 KB of bins.
-#ifndef WITHOUT_REWRITE
+// Without fusing, each thread would need its own 256 KB of bins.
+#ifndef WITHOUT_FUSING
       {"histogram-64k",
        [](const Data *Arrays, long N, void *Result) {
          histogram(Arrays->Shorts, N, Result);

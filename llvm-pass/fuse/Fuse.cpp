@@ -1,7 +1,7 @@
 #include "fuse/Fuse.h"
 
 #include "fuse/Report.h"
-#include "fuse/model/Lifetimes.h"
+#include "fuse/model/Kernel.h"
 #include "fuse/model/Steps.h"
 #include "fuse/prepare/Prepare.h"
 #include "fuse/prove/Prove.h"
@@ -111,8 +111,7 @@ private:
   Error dealOutLoops() {
     hoistInvariants(K.F);
     Made.Loops = emitLoops(K, Made.Known, Made.Map);
-    // After the tiles, whose analysis the branches around these reads would
-    // stop.
+    // This adds branches, which would have kept the loops from getting tiles.
     if (isEnabled(Step::CarryInputs))
       carryInputs(K, Made.Arguments);
     simplify(K.F);
@@ -204,8 +203,7 @@ void fuseKernels(Module &M, const PassContext &Context) {
   for (Function *Original : Kernels)
     if (fuse(*Original))
       Original->eraseFromParent();
-  // The compiler's outlined functions and helpers, and what refused copies
-  // left.
+  // Removes the outlined functions and helpers that nothing calls any more.
   GlobalDCEPass().run(M, Context.Analyses);
 }
 

@@ -8,8 +8,7 @@
 namespace xteam::host {
 
 /// On the device: notes on each kernel where the original items of its
-/// reductions are. It reads the compiler's reduction calls, so it comes before
-/// fusing.
+/// reductions are. It reads the reduction calls, so it comes before fusing.
 void noteReducedItems(Module &M);
 
 /// Sends the launches of kernels that have a plan to the host library, and has

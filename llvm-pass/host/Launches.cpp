@@ -97,8 +97,7 @@ GlobalVariable *createConstant(Module &M, Constant *Value, const Twine &Name) {
 void launchWithPlan(GlobalVariable &Region, const abi::KernelPlan &Plan,
                     StringRef KernelName) {
   Module &M = *Region.getParent();
-  // A launch that was missed would start the kernel without its extra
-  // arguments.
+  // A missed launch would start the kernel without its extra arguments.
   if (Plan.Shape != abi::LoopShape::Plain &&
       any_of(Region.users(), [](const User *U) {
         return isa<Instruction>(U) && !LaunchCall::match(U) &&

@@ -3,10 +3,20 @@
 #ifndef XTEAM_KMPC_KERNEL_H
 #define XTEAM_KMPC_KERNEL_H
 
+#include "Offload.h"
 #include "kmpc/Functions.h"
-#include "kmpc/Records.h"
 
 namespace xteam::kmpc {
+
+/// Where a field of a record in abi/Offload.h is in that record's LLVM type.
+template <class Record, class Field>
+unsigned fieldIndex(Type *InIR, Field Record::*Member, const DataLayout &DL) {
+  const Record Any{};
+  return DL.getStructLayout(cast<StructType>(InIR))
+      ->getElementContainingOffset(
+          reinterpret_cast<const char *>(&(Any.*Member)) -
+          reinterpret_cast<const char *>(&Any));
+}
 
 /// Whether `M` is OpenMP code for an NVIDIA or AMD GPU.
 bool isDeviceCode(const Module &M);
@@ -21,8 +31,7 @@ std::optional<unsigned> positionOf(const Argument &Parameter);
 /// The type of `Kernel` with other variables.
 FunctionType *withVariables(const Function &Kernel, ArrayRef<Type *> Variables);
 
-/// The constant from which libomptarget and the runtime learn how to run a
-/// kernel.
+/// The constant that tells libomptarget and the runtime how to run a kernel.
 class KernelEnvironment {
 public:
   using Fields = abi::KernelEnvironment;

@@ -10,8 +10,7 @@ namespace xteam::marks {
 /// mapped nor private to each of them.
 inline constexpr char ThreadsTalk[] = "ompx_xteam_threads_talk";
 
-/// On a kernel: only a part of a struct or array that it names may be on the
-/// device.
+/// On a kernel: a struct or array that it names may be mapped only in part.
 inline constexpr char PartlyMapped[] = "ompx_xteam_partly_mapped";
 
 /// On the functions around a loop with a `dist_schedule` clause.

@@ -1,7 +1,7 @@
 #include "kmpc/Offloading.h"
 
+#include "kmpc/Kernel.h"
 #include "kmpc/Outlined.h"
-#include "kmpc/Records.h"
 #include "llvm/Frontend/OpenMP/OMPConstants.h"
 
 namespace xteam::kmpc {

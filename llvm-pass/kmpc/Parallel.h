@@ -26,8 +26,7 @@ struct ParallelCall : CallView<ParallelCall, Fn::Parallel> {
   bool hasWrapper() const { return !isa<ConstantPointerNull>(wrapper()); }
   Use &captures() const { return operand(7); }
 
-  /// Whether the region is as the compiler made it, and `num_threads` is not
-  /// `strict`.
+  /// Whether the region is the compiler's own, without `strict` threads.
   bool isPlain() const { return hasFlags(0); }
   /// Whether the region's one capture is the list itself.
   bool takesList() const { return hasFlags(abi::RegionTakesList); }

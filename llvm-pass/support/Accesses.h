@@ -1,5 +1,4 @@
-// Which instructions touch an object, and who can see what an instruction
-// touches.
+// Which instructions touch an object, and which threads can see their effects.
 
 #ifndef XTEAM_SUPPORT_ACCESSES_H
 #define XTEAM_SUPPORT_ACCESSES_H

@@ -26,8 +26,8 @@ CallKind classify(const CallBase &Call);
 /// Whether only its definition can tell what a call does.
 bool needsDefinition(const CallBase &Call);
 
-/// Whether `I` names a variable in shared memory, which each team has for
-/// itself.
+/// Whether `I` names a variable in shared memory, of which each team has a
+/// copy.
 bool usesSharedMemory(const Instruction &I);
 
 /// Vendor maths. It is never inlined, so that all targets see the same loop.

@@ -91,8 +91,7 @@ private:
            StackLeft = policy::UnoptimisedStackBudget;
 };
 
-/// Flang leaves some allocas where they are used, and there they never become
-/// registers.
+/// Flang leaves some allocas at their uses, where they never become registers.
 void moveAllocasToEntry(Function &F) {
   // Each call of `alloca(1)` gives another byte.
   auto IsFromAllocaCall = [](const AllocaInst &Slot) {

@@ -25,8 +25,7 @@ SmallVector<CallInst *> callsTo(Function &Within, ArrayRef<Runtime> Any);
 
 Function &declare(Module &M, Runtime Which);
 
-/// The arguments must have the listed types, but pointers may be in any address
-/// space.
+/// The arguments have the listed types, with pointers in any address space.
 CallInst *callRuntime(IRBuilderBase &B, Runtime Which,
                       ArrayRef<Value *> Args = {});
 

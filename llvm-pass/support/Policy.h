@@ -10,8 +10,7 @@
 
 namespace xteam::policy {
 
-// Inlining. Sizes count unoptimised instructions, of which about a fifth
-// remain.
+// Inlining. Sizes count unoptimised instructions; about a fifth remain.
 
 /// LLVM's own inliner would copy a function of this size into every caller too.
 inline constexpr uint64_t SmallFunctionSize = 400;

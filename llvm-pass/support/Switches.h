@@ -15,8 +15,7 @@ inline llvm::StringRef withoutPrefix(llvm::StringRef Name) {
   return Name;
 }
 
-/// XTEAM_DISABLE: the steps, and the passes and workarounds that pipelines
-/// omit.
+/// XTEAM_DISABLE: the steps, passes and workarounds that pipelines leave out.
 inline llvm::SmallVector<llvm::StringRef> disabledNames() {
   llvm::SmallVector<llvm::StringRef> Names;
   llvm::SplitString(std::getenv("XTEAM_DISABLE"), Names, ", ");

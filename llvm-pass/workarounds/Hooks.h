@@ -4,11 +4,7 @@
 #ifndef XTEAM_WORKAROUNDS_HOOKS_H
 #define XTEAM_WORKAROUNDS_HOOKS_H
 
-#include "LLVM.h"
-
-namespace llvm {
-class PassBuilder;
-} // namespace llvm
+#include "support/Pipeline.h"
 
 namespace xteam::workarounds {
 

@@ -119,8 +119,8 @@ void CarriedInputs::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
       Refreshed.push_back(*State);
   }
 
-  // libomptarget can mend the captures of a lambda only if it maps all the rest
-  // too, so one lambda that stays keeps everything.
+  // libomptarget can translate the captures of a lambda only if it maps all the
+  // rest too, so one lambda that stays keeps everything.
   for (size_t I = 0; I < Entries.size(); ++I)
     if (Entries[I].isCapture() &&
         std::none_of(Inputs.begin(), Inputs.begin() + Count, [&](Input &Each) {

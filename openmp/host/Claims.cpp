@@ -81,7 +81,7 @@ extern "C" {
 /// are those of __tgt_target_kernel, which will not return before the kernel.
 void __xteam_claim_items(int64_t Device, KernelArguments *Launch,
                          xteam::abi::ReducedItems Items) {
-  checkVersion(*Launch);
+  checkArgumentsVersion(*Launch);
   // A `nowait` launch runs in a task of its own, which may as well wait.
   Launch->Flags &= ~xteam::abi::NoWaitFlag;
   Claim &Wanted = OwnClaim;

@@ -244,7 +244,7 @@ int __xteam_launch_planned(void *Location, int64_t Device, int32_t NumTeams,
                            const xteam::abi::KernelPlan *Plan,
                            const char *KernelName) {
   using namespace xteam;
-  host::checkVersion(*Arguments);
+  host::checkArgumentsVersion(*Arguments);
   host::Device *Target = host::Device::find(Device);
   // libomptarget reports the error or asks for the host's version. Without the
   // region it cannot start the kernel, which would lack its extra arguments.

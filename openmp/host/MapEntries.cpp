@@ -4,7 +4,7 @@
 
 namespace xteam::host {
 
-void checkVersion(const KernelArguments &Launch) {
+void checkArgumentsVersion(const KernelArguments &Launch) {
   if (Launch.Version != abi::KernelArgumentsVersion)
     fail("a launch has arguments of version " + std::to_string(Launch.Version) +
          ", but this library reads version " +

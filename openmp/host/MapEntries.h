@@ -14,7 +14,7 @@
 namespace xteam::host {
 
 /// Ends the program if the record is not the one that Offload.h describes.
-void checkVersion(const KernelArguments &Launch);
+void checkArgumentsVersion(const KernelArguments &Launch);
 
 struct Range {
   uintptr_t Begin;

@@ -74,7 +74,7 @@ static std::string measureTable(const host::Device &Target, long LongestLoop) {
     std::fprintf(stderr, "[%2zu/%zu] %s ", I + 1, Loops.size(), Loop.Name);
     std::optional<abi::KernelPlan> Plan = tune::planOf(Loop, Memory);
     if (!Plan) {
-      std::fputs("is skipped: its kernel was not rewritten\n", stderr);
+      std::fputs("is skipped: its kernel was not fused\n", stderr);
       continue;
     }
     Text += "\n" + LaunchTable::formatLoop(*Plan) + "  # " + Loop.Name + "\n";

@@ -16,7 +16,7 @@ struct Ranking {
   double Microseconds = 0;
 };
 
-/// Runs the loop once. Nothing if the plugin did not rewrite its kernel.
+/// Runs the loop once. Nothing if the plugin did not fuse its kernel.
 std::optional<abi::KernelPlan> planOf(const SampleLoop &Loop, void *Memory);
 
 Ranking search(const SampleLoop &Loop, const abi::KernelPlan &Plan,

@@ -31,7 +31,7 @@ int main() {
     FORTY(x = step(x);)
     sum += x;
                  });
-  // Unoptimised code gives each block its own place, rewritten or not.
+  // Unoptimised code gives each block its own place, fused or not.
   SAME_AS_SERIAL((sum), (target teams distribute parallel for reduction(+ : sum)),
                  for (int i = 0; i < 64; ++i) {
     int x = i;

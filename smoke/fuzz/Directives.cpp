@@ -104,7 +104,7 @@ void chooseClauses(Random &R, const LoopNest &Nest, size_t Outer,
   // Few threads, or a region for each chunk, would take hours.
   if (Nest.IsFar)
     return;
-  // Clauses often stop the rewrite, which would hide its other steps.
+  // Clauses often stop fusing, which would hide its other steps.
   if (!R.oneIn(3))
     Made.With = makeClauses(R, ItemBytes);
   if (Made.Form == Shape::Loop)

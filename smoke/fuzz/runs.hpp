@@ -42,7 +42,7 @@ struct Kernel {
 
   int number;
   Loop *offloaded, *serial;
-  /// How much slower an iteration is without the rewrite.
+  /// How much slower an iteration is without fusing.
   long weight;
   long sizes[runs];
   Callers callers;

@@ -29,7 +29,7 @@ static void reduceOverGrid() {
   assert(Sum == 699 * 700 / 2 && Arrived == 0);
 }
 
-/// One atomic for the lanes that take a branch, in a loop that is rewritten.
+/// One atomic for the lanes that take a branch, in a loop that is fused.
 static void reduceInBranch() {
   long Sum = 0;
 #pragma omp target teams distribute parallel for map(Sum)

@@ -1,4 +1,4 @@
-// A rewritten kernel never starts with other arguments than it takes.
+// A fused kernel never starts with other arguments than it takes.
 //
 // RUN: %cc_sim --offload-arch=sm_90 -O1 %s -o %t
 // RUN: not %t 2>&1 | FileCheck %s

@@ -1,5 +1,5 @@
 // Under XTEAM_REPRODUCIBLE=1 an ill-conditioned sum has the same bits on every
-// target, whether or not its kernel was rewritten.
+// target, whether or not its kernel was fused.
 //
 // RUN: export XTEAM_REPRODUCIBLE=1 XTEAM_TRACE=1
 // RUN: %cc_sim --offload-arch=sm_90 -O2 %s -o %t

@@ -1,4 +1,4 @@
-// The host launches a rewritten kernel through the host library, with its plan.
+// The host launches a fused kernel through the host library, with its plan.
 
 // DEFINE: %{host} = %cc_sim -O1 -c -emit-llvm %s -o -
 // RUN: %{host} --offload-arch=sm_90,gfx90a,gfx1100 | llvm-dis | FileCheck %s

@@ -14,8 +14,8 @@
 ; DEFINE:   -w -O2 -c -x ir - -o code.o && llvm-readelf -x .text.low_word code.o
 ; RUN: %if cuda %{ cat conversion.ll | %{code} > conversion %}
 ; RUN: %if cuda %{ cat stores.ll | %{code} > stock %}
-; RUN: %if cuda %{ %opt -passes=xteam-float-bits stores.ll | %{code} > mended %}
-; RUN: %if cuda %{ cmp stock conversion && not cmp mended conversion %}
+; RUN: %if cuda %{ %opt -passes=xteam-float-bits stores.ll | %{code} > corrected %}
+; RUN: %if cuda %{ cmp stock conversion && not cmp corrected conversion %}
 
 ;--- stores.ll
 target triple = "nvptx64-nvidia-cuda"

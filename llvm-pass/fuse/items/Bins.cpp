@@ -52,8 +52,7 @@ static Value *rankOf(IRBuilderBase &B, Value *Float) {
 }
 
 /// Empty bins are zero. So all but exact sums hold a code for their value,
-/// which is zero for the identity. That of a float is its distance from the
-/// identity.
+/// which is zero for the identity. For a float it is the distance from there.
 static Value *encode(IRBuilderBase &B, const Item &Of, Value *V) {
   if (Of.Element->isIntegerTy())
     return B.CreateXor(V, Of.Identity);
@@ -130,8 +129,7 @@ static void setUpShared(const Kernel &K, IRBuilderBase &B, Bins &All) {
   callRuntime(B, Runtime::BinsClear, {All.Shared, UsedWords});
 }
 
-/// An update of an exact sum that is not inlined: (global bins, index,
-/// operand).
+/// Makes a function (global bins, index, operand) that updates an exact sum.
 static Function *outlineUpdate(Function &Model, Bins All) {
   IRBuilder<> B(Model.getContext());
   Function *Update = createFunction(

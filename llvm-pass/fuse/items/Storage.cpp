@@ -66,8 +66,7 @@ static void placeBins(Item &Array, ItemPlan &Plan, unsigned Rivals) {
 static void chooseBins(const Reduction &Across, Mapping Map, ItemPlan &Plan) {
   const DataLayout &DL = Across.Call->getDataLayout();
   Plan.Histograms = findHistograms(Across, Map);
-  // Counts the arrays that may yet become bins, as if their elements were
-  // bytes.
+  // An upper bound on the arrays that may yet become bins.
   int Rivals = count_if(Across.items(), [](const AllocaInst *Variable) {
     return bytesOf(*Variable) > policy::MaxSelectedElements;
   });

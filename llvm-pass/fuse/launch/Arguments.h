@@ -60,8 +60,7 @@ struct ArgumentPlans {
   uint32_t CarriedWords = 0;
   uint32_t MailedWords = 0;
 
-  /// Lists the argument if there is room, and returns its copy if it can be
-  /// carried.
+  /// Lists the argument if there is room. Returns its copy if it is carried.
   std::optional<CarriedCopy> add(const Kernel &K, const PlainArgument &Added,
                                  abi::ArgumentUse Use);
 };

@@ -8,8 +8,8 @@
 
 namespace xteam::fuse {
 
-/// `ValueOf` stands for each parameter of `Final`. The working copy uses no
-/// others.
+/// Moves the working copy's code into `To`, where `ValueOf` supplies each of
+/// the kernel's parameters.
 static void moveBody(const Kernel &K, Function &To, Function &Final,
                      function_ref<Value *(Argument &)> ValueOf) {
   const auto Replace = [&](Argument &Old, Argument &Parameter) {

@@ -6,7 +6,7 @@
 
 #include "fuse/loops/Loops.h"
 
-#include "fuse/loops/Rows.h"
+#include "fuse/loops/Portions.h"
 #include "fuse/loops/Tiles.h"
 #include "support/OwnCalls.h"
 #include "llvm/Transforms/Utils/Local.h"

@@ -1,4 +1,4 @@
-#include "fuse/loops/Rows.h"
+#include "fuse/loops/Portions.h"
 
 #include "fuse/prove/Motion.h"
 #include "support/Emit.h"

@@ -195,8 +195,7 @@ private:
                     B.getInt64(Placed.Accesses.Stride * RunLength)));
   }
 
-  /// Without this barrier to the compiler, LLVM would sink each load to its
-  /// first use.
+  /// Without this barrier, LLVM would sink each load to its first use.
   void keepLoadsAbove() {
     B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "",
                                 "~{memory}", /*hasSideEffects=*/true))

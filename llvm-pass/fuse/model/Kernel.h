@@ -44,6 +44,14 @@ private:
 /// Why a kernel is not fused, and what its author can change.
 inline Error refuse(const Twine &Reason) { return createStringError(Reason); }
 
+/// Only large variables keep their lifetime markers, which let them take turns
+/// in one place on the stack. Reduction items do not: the runtime's steps use
+/// them at other times than the program did.
+void removeNeedlessLifetimes(Function &F);
+
+/// The most bytes of variables that are alive at once.
+uint64_t stackBytes(Function &F);
+
 } // namespace xteam::fuse
 
 #endif

@@ -1,4 +1,4 @@
-#include "fuse/model/Lifetimes.h"
+#include "fuse/model/Kernel.h"
 
 #include "fuse/model/Reduction.h"
 #include "support/Memory.h"

@@ -99,8 +99,7 @@ SmallVector<LoopNest> findLoops(Function &F);
 bool isInAny(ArrayRef<LoopNest> Loops, const Instruction *I,
              const LoopInfo &LI);
 
-/// Makes the code from `First` up to `End` run once for each of a team's
-/// chunks.
+/// Makes the code from `First` up to `End` run once per chunk of its team.
 void repeatForEachChunk(BasicBlock *First, Instruction *End);
 
 /// The markers that ask whether the team has another chunk.

@@ -11,8 +11,7 @@ namespace xteam::fuse {
 /// A *group* is the hardware's threads that stand for one of the program's
 /// teams or threads: one thread, some lanes of a wave, or a whole team.
 enum class Mapping {
-  /// `distribute parallel for`, and nothing else. Teams and threads are the
-  /// hardware's.
+  /// `distribute parallel for` alone. Teams and threads are the hardware's.
   Grid,
   /// The same, amid code that a main thread would run for its team. All threads
   /// repeat that code.

@@ -12,8 +12,7 @@ namespace xteam::fuse {
 /// Moves the globalised variables to each thread's stack.
 Error privatiseVariables(Function &F, const Constructs &Found);
 
-/// Where a group repeats its team's code, lets only its first thread have side
-/// effects.
+/// Leaves the side effects of a team's code to the first thread of its group.
 void guardTeamEffects(Function &F, const Constructs &Found);
 
 /// Replaces the divisions of a loop's index by multiplications. Their divisors

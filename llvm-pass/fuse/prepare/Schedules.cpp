@@ -5,9 +5,8 @@
 
 namespace xteam::fuse {
 
-// A GPU starts teams in order. One that waits for an earlier iteration needs
-// the blocks that clang would give it, or it could wait for a team yet to
-// start.
+// A GPU starts teams in order. With one block each, as clang deals them out, an
+// earlier iteration is never left to a team that has yet to start.
 void scheduleWaitingTeams(Function &F, const Facts &Known) {
   for (const LoopNest &Nest : findLoops(F))
     if (Known.Waits && Nest.level() == Level::Teams && !Nest.schedule())

@@ -5,7 +5,6 @@
 #include "fuse/prepare/Prepare.h"
 
 #include "fuse/model/Kernel.h"
-#include "fuse/model/Lifetimes.h"
 #include "fuse/model/Reduction.h"
 #include "fuse/prove/Addresses.h"
 #include "fuse/prove/TeamCode.h"

@@ -88,8 +88,7 @@ private:
   }
 
   /// Whether `Merges` combine each element of `Copy`, once, into the element
-  /// with the same index. That is in `Into`, or if that is null in the
-  /// original.
+  /// with the same index. That is in `Into` if given, or else in the original.
   bool mergesWhole(Histogram &H, AllocaInst &Copy, ArrayRef<Update> Merges,
                    AllocaInst *Into) {
     SmallDenseSet<int64_t> Offsets;

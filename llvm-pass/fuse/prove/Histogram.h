@@ -27,8 +27,7 @@ struct Histogram {
   SmallVector<Instruction *> Initialisers;
   SmallVector<StoreInst *> Merges;
 
-  /// The original is this far from a pointer that can be computed before the
-  /// reduction.
+  /// Where the original is. The base can be computed before the reduction.
   Value *OriginalBase = nullptr;
   int64_t OriginalOffset = 0;
 };

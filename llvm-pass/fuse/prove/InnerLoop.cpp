@@ -73,8 +73,7 @@ static const SCEV *stepOf(PHINode &Carried, const Loop &L,
   return Step && isKnownBefore(L, Step, SE) ? Step : nullptr;
 }
 
-/// Only the latch may update the variable, and nothing else in the loop read
-/// it.
+/// Within the loop, only an update in the latch may use the variable.
 static std::optional<Combination> matchReduction(PHINode &Carried,
                                                  const Loop &L) {
   // Floating-point values may only be regrouped in a `simd` loop.

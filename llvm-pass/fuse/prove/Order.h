@@ -31,8 +31,7 @@ enum class Reliance {
   /// If the program asks for a single team.
   InOneTeam,
   /// If the program fixes the number of teams, or for a loop over a row's lanes
-  /// the number of threads. Otherwise each iteration might have had a thread to
-  /// itself.
+  /// the number of threads. Otherwise each iteration might have run alone.
   InFixedLaunch,
   Always,
 };

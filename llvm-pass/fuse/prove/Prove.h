@@ -1,6 +1,5 @@
 // This folder answers every question about what a valid program could observe.
-// Nothing in it changes a kernel, and what it cannot prove counts as
-// observable.
+// It changes no kernel, and counts what it cannot prove as observable.
 //
 //   Can the body tell its thread or team?           Prove.cpp
 //   What do other threads and the host see of it?   Prove.cpp, TeamCode.h

@@ -1,7 +1,6 @@
 // Flang reduces an array through a descriptor: the address of the data, then
 // its type and shape. For an array of fixed size all but the address is
-// constant, so the data can be the item and the combiner can describe it
-// afresh.
+// constant, so the data becomes the item, and the combiner builds a descriptor.
 
 #include "fuse/recognise/Recognise.h"
 

@@ -1,6 +1,6 @@
 #include "fuse/recognise/Recognise.h"
 
-#include "fuse/model/Lifetimes.h"
+#include "fuse/model/Kernel.h"
 #include "kmpc/Marks.h"
 #include "kmpc/Parallel.h"
 #include "support/CallGraph.h"

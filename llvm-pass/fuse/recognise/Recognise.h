@@ -14,8 +14,7 @@ Expected<Constructs> recognise(const Kernel &K);
 
 // Its steps.
 
-/// What the `distribute` half of clang's combined loop leaves to its `for`
-/// half.
+/// What the `for` half of clang's combined loop takes from `distribute`.
 struct DistributeHalf {
   /// The team's flag for the last iteration.
   Value *IsLast = nullptr;
@@ -36,8 +35,7 @@ Error markForLoops(Function &F, const Region &Within, DistributeHalf Around);
 /// there were any.
 Expected<bool> markCallbackLoops(Function &F, Level Among, Constructs &Found);
 
-/// Flang keeps a team's variables on the stack. This globalises them, as clang
-/// does.
+/// Globalises a team's variables as clang does. Flang keeps them on the stack.
 void globaliseTeamVariables(Function &F);
 
 Error markReductions(Function &F, Constructs &Found);

@@ -50,8 +50,7 @@ void xteam::ast::keepCopiesInPlace(const CapturedStmt &Region) {
       Field->dropAttr<OMPCaptureKindAttr>();
 }
 
-/// Whether clang's code for passing a scalar in one word is faulty for this
-/// one.
+/// Whether clang gets this scalar wrong when it passes it in one word.
 static bool breaksInWord(const VarDecl &Variable) {
   const ASTContext &Context = Variable.getASTContext();
   const QualType Type = Variable.getType().getNonReferenceType();

@@ -12,8 +12,6 @@ class Sema;
 
 namespace xteam::ast {
 
-// Refusals.cpp
-
 struct Refusal {
   const clang::Expr *Item;
   /// Names the cause and a way around it.
@@ -22,9 +20,10 @@ struct Refusal {
 
 using Refusals = llvm::SmallVector<Refusal, 0>;
 
-Refusals checkReductions(const clang::OMPExecutableDirective &);
-
 // Reductions.cpp
+
+/// The forms that cannot be worked around.
+Refusals checkReductions(const clang::OMPExecutableDirective &);
 
 /// Starts floating-point minima and maxima from infinity.
 void startExtremesAtInfinity(const clang::OMPExecutableDirective &,
@@ -71,6 +70,12 @@ mapLastValues(clang::OMPExecutableDirective &Target, clang::ASTContext &);
 void shareTargetCopies(clang::OMPExecutableDirective &Target,
                        clang::ASTContext &);
 
+// Loops.cpp
+
+void showExplicitSchedules(clang::OMPExecutableDirective &,
+                           const clang::ASTContext &);
+void computeLastCounters(clang::OMPLoopDirective &, clang::ASTContext &);
+
 // StaticAddresses.cpp
 
 /// Keeps such addresses from being folded.
@@ -90,8 +95,7 @@ Refusals avoidTaskWithVariableArray(clang::OMPExecutableDirective &Target,
 void alignTaskCopies(const clang::OMPExecutableDirective &Target,
                      clang::ASTContext &);
 
-/// Maps the `in_reduction` items that lie behind a pointer, of which clang maps
-/// nothing.
+/// Maps the `in_reduction` items behind a pointer, which clang leaves unmapped.
 void mapTaskReductionItems(clang::OMPExecutableDirective &Target,
                            clang::ASTContext &);
 

@@ -43,8 +43,7 @@ outlinedLevels(const clang::OMPExecutableDirective &);
 const clang::CapturedStmt::Capture *findCapture(const clang::CapturedStmt &,
                                                 const clang::VarDecl *);
 
-/// What runs as part of `S`. The children of a captured statement are only its
-/// captures.
+/// What runs as part of `S`. A captured statement's children omit its body.
 llvm::SmallVector<const clang::Stmt *> partsOf(const clang::Stmt &S);
 
 /// The bounds, steps and other expressions that clang derived from a construct.

@@ -9,8 +9,7 @@
 using namespace clang;
 
 /// With most predefined allocators, clang makes one global of all threads'
-/// copies of a local variable. As an ordinary variable it is in the same
-/// memory.
+/// copies of a local variable. An ordinary local is in the same memory.
 void xteam::ast::dropAllocator(VarDecl *Variable) {
   const auto *Allocate = Variable->getAttr<OMPAllocateDeclAttr>();
   if (!Allocate || !Variable->hasLocalStorage() ||

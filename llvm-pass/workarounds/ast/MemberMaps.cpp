@@ -90,8 +90,7 @@ void MemberMaps::add(OMPExecutableDirective &Directive) {
 /// pointer. That adds a block of device memory, which must be in nobody's way.
 static bool needsOwnBlock(const OMPExecutableDirective &Directive,
                           const MapItem &Pointer, const Facts &Unit) {
-  // Clang maps a variable that the kernel names, but not what is behind a
-  // pointer.
+  // Clang maps a variable that the kernel names, but not what it points to.
   if (isTarget(Directive))
     return Pointer.basePointer() &&
            any_of(regionOf(Directive).captures(), [&](const auto &Capture) {
@@ -237,8 +236,7 @@ static Expr *nameInClause(const OMPExecutableDirective &Target,
       Variable.getType().getNonReferenceType(), VK_LValue);
 }
 
-/// Where a kernel maps the struct itself, an empty section attaches the
-/// pointer.
+/// In a kernel that maps the struct, an empty section attaches the pointer.
 static void attachPointers(OMPExecutableDirective &Target, const Facts &Unit,
                            ASTContext &Context) {
   CapturedStmt &Region = regionOf(Target);

@@ -21,8 +21,7 @@ public:
   /// Takes note of a construct that maps data. Others are ignored.
   void add(clang::OMPExecutableDirective &);
 
-  /// Adds the missing maps to the constructs that were added since the last
-  /// call.
+  /// Adds the missing maps to the constructs that came since the last call.
   void completeMaps(clang::ASTContext &);
 
   /// What the constructs of the unit say about its structs.

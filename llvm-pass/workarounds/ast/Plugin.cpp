@@ -4,9 +4,7 @@
 #include "kmpc/Marks.h"
 #include "workarounds/Workarounds.h"
 #include "workarounds/ast/Changes.h"
-#include "workarounds/ast/ExplicitSchedules.h"
 #include "workarounds/ast/LambdaNames.h"
-#include "workarounds/ast/LastCounters.h"
 #include "workarounds/ast/MapItems.h"
 #include "workarounds/ast/MemberMaps.h"
 

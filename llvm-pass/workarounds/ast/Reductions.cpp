@@ -1,4 +1,4 @@
-// The identities and combiners that clang gives to reduction items.
+// The faults in what clang makes of a reduction clause.
 
 #include "workarounds/ast/Changes.h"
 #include "workarounds/ast/Directives.h"
@@ -127,4 +127,25 @@ void xteam::ast::reduceIntoCaptures(const OMPExecutableDirective &Directive,
   for (Expr *&Item : Clause.varlist())
     if (isa<ArraySectionExpr, ArraySubscriptExpr>(Item))
       Item = withCapturedBase(Item, *Levels.front(), Context);
+}
+
+Refusals xteam::ast::checkReductions(const OMPExecutableDirective &Directive) {
+  Refusals Found;
+  for (const auto *Clause : Directive.getClausesOfKind<OMPReductionClause>()) {
+    for (auto [Item, Copy] : zip(Clause->varlist(), Clause->privates()))
+      if (Copy && Copy->getType()->isVariablyModifiedType())
+        Found.push_back(
+            {Item, "a reduction item on a GPU cannot have a run-time length; "
+                   "reduce a section of constant length that is long enough (a "
+                   "whole array, if it has several dimensions), or update the "
+                   "elements with '#pragma omp atomic'"});
+    // The threads would pass their values through one thread's stack.
+    if (isOpenMPWorksharingDirective(Directive.getDirectiveKind()) &&
+        Clause->getModifier() == OMPC_REDUCTION_inscan &&
+        !Clause->varlist_empty())
+      Found.push_back({*Clause->varlist_begin(),
+                       "clang 22 cannot share a scan among the threads of a "
+                       "GPU; use 'simd' in place of 'for'"});
+  }
+  return Found;
 }

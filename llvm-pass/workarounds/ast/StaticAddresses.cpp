@@ -38,9 +38,8 @@ private:
             findCapture(regionOf(Target), Variable->getCanonicalDecl()));
   }
 
-  /// A reference to such a variable from before the region. Unless it is
-  /// mapped, that to a scalar would be firstprivate, which a new capture is
-  /// not.
+  /// A reference to such a variable from before the region. An unmapped scalar
+  /// does not count: it is firstprivate, and a new capture would share it.
   bool isOuterReference(const VarDecl &Variable) const {
     if (!Variable.hasLocalStorage() || !Variable.getType()->isReferenceType() ||
         (Variable.getType()->getPointeeType()->isScalarType() &&

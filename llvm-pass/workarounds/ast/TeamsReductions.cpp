@@ -157,8 +157,7 @@ void TeamUses::search(const Stmt &S) {
   MaySkip |= Private.empty() && isa<ContinueStmt, GotoStmt, BreakStmt>(S);
 }
 
-/// Whether `S` does more with `Variable` than to read and assign it or its
-/// elements.
+/// Whether `S` does more than read and assign `Variable` or its elements.
 static bool leaksAddress(const Stmt &S, const VarDecl *Variable) {
   const Expr *Accessed = nullptr;
   if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&S);

@@ -7,8 +7,7 @@
 
 namespace xteam::workarounds {
 
-/// The runtime has a second form of each such function, with one more
-/// parameter.
+/// The runtime has a second form of each such function, which takes the body.
 static void passBody(CallInst &Run, Value *Body) {
   SmallVector<Value *> Args = {Body};
   append_range(Args, Run.args());

@@ -17,8 +17,7 @@
 
 namespace xteam::workarounds {
 
-/// A kernel stores its parameters before it starts, which is too early for the
-/// heap.
+/// A kernel stores its parameters before it starts, when there is no heap yet.
 static void delayParameters(Function &F) {
   for (CallInst *Init : kmpc::callsTo(F, Fn::TargetInit))
     for (Instruction &I : make_early_inc_range(make_range(
@@ -46,8 +45,7 @@ static void globalise(AllocaInst &Local) {
     Variable.emitRelease(B);
   }
 
-  // On AMD, the program uses a local through a cast to the generic address
-  // space.
+  // On AMD, the program uses a local through a cast to a generic pointer.
   for (User *U : make_early_inc_range(Local.users()))
     if (isa<LifetimeIntrinsic>(U))
       cast<Instruction>(U)->eraseFromParent();

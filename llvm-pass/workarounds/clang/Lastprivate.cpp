@@ -1,7 +1,6 @@
 // In an SPMD `distribute parallel for`, clang gives each thread its own
 // team-level copy of a lastprivate variable, and then lets every thread of the
-// last team write its copy back. Only the thread that ran the last iteration
-// may.
+// last team write its copy back. Only the one with the last iteration may.
 
 #include "kmpc/Loops.h"
 #include "kmpc/Outlined.h"
@@ -10,8 +9,7 @@
 
 namespace xteam::workarounds {
 
-/// Where `F` reads whether its team, or its thread, had a loop's last
-/// iteration.
+/// Where `F` reads whether its team, or its thread, had the last iteration.
 static SmallVector<LoadInst *> findFlagLoads(Function &F, bool OfTeam) {
   SmallVector<LoadInst *> Loads;
   for (const kmpc::LoopStart Start : kmpc::LoopStart::in(F))

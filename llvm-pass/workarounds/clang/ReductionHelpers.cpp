@@ -20,8 +20,7 @@ struct Item {
   uint64_t Bytes;
   /// What the program's own copy is sure to have.
   Align Known;
-  /// If set, the list points to one of these, which starts with the item's
-  /// address.
+  /// If set, the list points to such a descriptor of the item.
   Type *Descriptor;
   uint64_t Offset = 0;
 

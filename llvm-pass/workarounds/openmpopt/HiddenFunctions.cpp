@@ -18,8 +18,7 @@
 
 namespace xteam::workarounds {
 
-/// Marks the functions that are `optnone` only for now. OpenMPOpt may copy
-/// them.
+/// Marks what is `optnone` only for now, and any copy that OpenMPOpt makes.
 static constexpr StringLiteral Hidden = "xteam-hidden";
 
 bool isHiddenFromOpenMPOpt(Function &F, bool IsRecursive) {

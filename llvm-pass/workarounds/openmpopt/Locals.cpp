@@ -24,8 +24,7 @@ static uint64_t bytesIn(const Value *Size) {
   return Bytes ? Bytes->getZExtValue() : UINT64_MAX;
 }
 
-/// The runtime's own functions do the same, under names that OpenMPOpt does not
-/// know.
+/// Xteam's own functions do the same, under names that OpenMPOpt does not know.
 static void hide(GlobalisedVariable Variable) {
   Module &M = *Variable->getModule();
   Variable->setCalledFunction(&declare(M, Runtime::Allocate));

@@ -83,7 +83,7 @@ void __kmpc_critical_with_hint(Ident *, int32_t, Lock *Name, int32_t) {
 }
 void __kmpc_end_critical(Ident *, int32_t, Lock *Name) { release(Name); }
 
-// With these, xteam-repair does the same for other locks.
+// With these, xteam-locked-regions does the same for other locks.
 uint64_t __xteam_active_lanes() { return __gpu_lane_mask(); }
 void __xteam_end_turn(uint64_t Lanes) { xteam::detail::sync_lanes(Lanes); }
 int32_t __xteam_has_turn(uint64_t Waiting) {

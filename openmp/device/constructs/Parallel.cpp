@@ -107,7 +107,7 @@ extern "C" uint16_t __kmpc_parallel_level(Ident *, int32_t) {
   return currentTask().Level;
 }
 
-/// With this, xteam-repair moves a team's variables to shared memory and back.
+/// With this, the plugin moves a team's variables to shared memory and back.
 /// The barriers of the region between order the copies.
 XTEAM_INLINED void __xteam_copy_on_first_thread(void *To, const void *From,
                                                 size_t Bytes) {

@@ -95,7 +95,7 @@ XTEAM_FOR_INDEX_TYPES(DEFINE_STATIC_INIT)
 XTEAM_INLINED void __kmpc_for_static_fini(Ident *, int32_t) {}
 XTEAM_INLINED void __kmpc_distribute_static_fini(Ident *, int32_t) {}
 
-// xteam-repair sends the "has the last iteration" flags of a `distribute
+// xteam-lastprivate sends the "has the last iteration" flags of a `distribute
 // parallel for` through these: first the threads' for each chunk, and then the
 // team's.
 

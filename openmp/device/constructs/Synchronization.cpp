@@ -35,8 +35,8 @@ void __kmpc_end_masked(Ident *, int32_t) {}
 void __kmpc_end_master(Ident *, int32_t) {}
 void __kmpc_end_single(Ident *, int32_t) {}
 
-/// Each thread passes a list of its own variables, which xteam-repair has put
-/// where the others can reach them. The list itself is on the stack.
+/// Each thread passes a list of its own variables, which xteam-copyprivate has
+/// put where the others can reach them. The list itself is on the stack.
 [[gnu::always_inline]] void
 __kmpc_copyprivate(Ident *, int32_t, size_t ListBytes, void *List,
                    void (*Copy)(void *To, void *From), int32_t IsSource) {

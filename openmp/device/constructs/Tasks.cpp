@@ -1,6 +1,6 @@
 // Explicit tasks. Each runs at once, on the thread that creates it, so every
-// dependence holds and there is never a task to wait for. xteam-repair passes
-// a task's body to the calls that run it.
+// dependence holds and there is never a task to wait for. xteam-task-bodies
+// passes a task's body to the calls that run it.
 
 #include "support/Heap.h"
 #include "support/Settings.h"

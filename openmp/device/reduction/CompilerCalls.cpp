@@ -1,6 +1,6 @@
 // The two reduction calls of clang and flang. They pass a list of pointers to a
 // thread's items, and helper functions that know the types. The helpers are
-// those of xteam-repair.
+// those of xteam-reduction-helpers.
 
 #include "support/State.h"
 #include "xteam/detail/grid.hpp"
@@ -128,7 +128,7 @@ extern "C" void __xteam_await_round(uint32_t Records) {
     awaitRound(teamNumber() / teamsPerRound(Records));
 }
 
-// With these, xteam-repair has the threads of a region combine one at a time.
+// With these, the plugin has the threads of a region combine one at a time.
 
 XTEAM_INLINED int32_t __xteam_is_thread(uint32_t Turn) {
   return currentPlace().rank == Turn;

@@ -200,7 +200,7 @@ extern "C" [[gnu::noinline]] void __kmpc_free_shared(void *Block,
   release(Block, Bytes);
 }
 
-// xteam-repair calls these for the ones that OpenMPOpt must leave here.
+// The plugin calls these for the ones that OpenMPOpt must leave here.
 extern "C" void *__xteam_allocate(size_t Bytes) {
   return allocateOrFail(Bytes);
 }

@@ -69,8 +69,8 @@ XTEAM_DEVICE bool shuffles_within_halves() {
 #endif
 }
 
-/// Mends the result of such a shuffle: reads, one at a time, the lanes that are
-/// wanted from across the middle.
+/// Corrects the result of such a shuffle: reads, one at a time, the lanes that
+/// are wanted from across the middle.
 XTEAM_DEVICE uint32_t cross_halves(uint32_t result, uint32_t value,
                                    uint32_t source) {
   constexpr lane_mask all = ~lane_mask{0};

@@ -1,5 +1,5 @@
-// The workarounds after fusing, alone, on code as clang makes it. A second run changes nothing.
-// What the repairs mean is tested by running them, in smoke/.
+// The workarounds after fusing, together, on code as clang makes it. A second
+// run changes nothing.
 
 // RUN: clang++ -fopenmp --offload-arch=gfx90a -nogpulib --offload-device-only \
 // RUN:   -O1 -g -Xclang -disable-llvm-passes -S -emit-llvm %s -o %t.ll
