@@ -10,6 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER sources EXCLUDE REGEX ^workarounds/ast/)
 add_library(XteamPass MODULE ${sources})
 target_link_libraries(XteamPass PRIVATE XteamPlugin)
-target_precompile_headers(XteamPass PRIVATE LLVM.h)
+# LLVM's headers take longer to compile and lint than any file here.
+set_target_properties(XteamPass PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_subdirectory(workarounds/ast)

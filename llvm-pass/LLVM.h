@@ -1,5 +1,5 @@
 // The parts of LLVM that nearly every file of the pass plugin uses, and their
-// names without the namespace. This is also the precompiled header.
+// names without the namespace.
 
 #ifndef XTEAM_LLVM_H
 #define XTEAM_LLVM_H

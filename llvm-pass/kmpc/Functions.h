@@ -45,6 +45,7 @@ CallInst *emitCall(IRBuilderBase &B, Fn Which, Type *Result,
 Value *emitGlobalThreadNumber(IRBuilderBase &B, Value *Location);
 
 /// The base of the types that name the operands of a call.
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): views are aggregates
 template <class View, Fn... Any> struct CallView {
   CallInst *Call = nullptr;
 

@@ -1,10 +1,11 @@
 // A collapsed loop divides once, before it starts, and not in each iteration.
 
 // RUN: %cc_sim --offload-arch=gfx90a --offload-device-only -O2 -S -emit-llvm %s -o - \
-// RUN:   | opt -passes=loop-extract -S | llvm-extract -S -rfunc='_xteam_.*[.]' \
-// RUN:   | FileCheck %s --implicit-check-not='{{= [su](div|rem) }}'
+// RUN:   | FileCheck %s --implicit-check-not='{{= [su](div|rem) }}' \
+// RUN:       --implicit-check-not='call i64 @__xteam_reciprocal'
 
-// CHECK: define
+// CHECK-COUNT-2: call i64 @__xteam_reciprocal
+// CHECK: call i64 @__xteam_divide
 // CHECK: fadd double
 double interior(const double *x, long nx, long ny, long nz) {
   double sum = 0;

@@ -42,7 +42,7 @@ findResults(const Kernel &K, ArrayRef<CallInst *> GridSteps) {
 
 /// Nothing else can change a result, so all reads use a copy that is made once
 /// and that the writes keep current.
-static void readFromCopy(const PlainArgument &Result, const CarriedCopy &Copy) {
+static void keepInCopy(const PlainArgument &Result, const CarriedCopy &Copy) {
   Function &F = *Result.Pointer->getParent();
   IRBuilder<> B(startOf(F));
   Copy.fillFromWords(B);
@@ -132,7 +132,7 @@ void carryResults(const Kernel &K, const Facts &Known, const GridStep &Step,
     // An earlier result's copy may have added accesses of this one.
     const PlainArgument Result{Pointer, *accessesOf(Pointer)};
     if (const auto Copy = Plans.add(K, Result, Use)) {
-      readFromCopy(Result, Copies.emplace_back(*Copy));
+      keepInCopy(Result, Copies.emplace_back(*Copy));
       for (const Access &A : Result.Accesses)
         if (A.Writes)
           Stores.push_back(A.User);

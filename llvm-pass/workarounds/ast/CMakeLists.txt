@@ -2,9 +2,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(XteamChecks MODULE ${sources})
 target_link_libraries(XteamChecks PRIVATE XteamPlugin)
-target_precompile_headers(XteamChecks PRIVATE
-  <clang/AST/ASTContext.h>
-  <clang/AST/Attr.h>
-  <clang/AST/ExprCXX.h>
-  <clang/AST/StmtOpenMP.h>
-)
+set_target_properties(XteamChecks PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -76,5 +76,5 @@ class EmitAction : public PluginASTAction {
 } // namespace
 
 static const FrontendPluginRegistry::Add<EmitAction>
-    Registration("xteam-indirect",
-                 "compiles every indirect function for the device");
+    EmitRegistration("xteam-indirect",
+                     "compiles every indirect function for the device");

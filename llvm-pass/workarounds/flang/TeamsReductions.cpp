@@ -16,7 +16,7 @@ namespace xteam::workarounds {
 namespace {
 
 /// A scalar in the reduction of a parallel loop.
-struct Item {
+struct ScalarItem {
   AllocaInst *Private;
   Value *Identity, *Original;
 };
@@ -51,17 +51,17 @@ static bool isAloneInTeams(Function &Distribute) {
 }
 
 /// Empty unless `Merge` has one store for each item, and all are scalars.
-static SmallVector<Item> findScalars(kmpc::ReduceCall Reduce,
-                                     BasicBlock &Merge) {
+static SmallVector<ScalarItem> findScalars(kmpc::ReduceCall Reduce,
+                                           BasicBlock &Merge) {
   const SmallVector<StoreInst *> Listed = kmpc::storesIntoList(Reduce.list());
   const auto Results = to_vector(
       make_pointer_range(make_filter_range(Merge, IsaPred<StoreInst>)));
   if (Listed.size() != Results.size() ||
       Merge.getSingleSuccessor() != Reduce.mergeBranch()->getSuccessor(1))
     return {};
-  SmallVector<Item> Items;
+  SmallVector<ScalarItem> Items;
   for (auto [Entry, Result] : zip(Listed, Results)) {
-    Item Found{kmpc::storedLocal(*Entry), nullptr, Result->getOperand(1)};
+    ScalarItem Found{kmpc::storedLocal(*Entry), nullptr, Result->getOperand(1)};
     for (StoreInst *Start : allOf<StoreInst>(*Reduce->getFunction()))
       if (kmpc::initialisesItems(*Start->getParent()) &&
           Start->getPointerOperand()->stripPointerCasts() == Found.Private)
@@ -80,7 +80,7 @@ static SmallVector<Item> findScalars(kmpc::ReduceCall Reduce,
 ///   if (parallel_reduce(Private)) Team += Private;
 ///   if (teams_reduce(Team)) Original += Team;
 static void reduceAcrossTeams(kmpc::ReduceCall Reduce, BasicBlock &Merge,
-                              ArrayRef<Item> Items) {
+                              ArrayRef<ScalarItem> Items) {
   Function &F = *Reduce->getFunction();
   ValueToValueMapTy Clones;
   BasicBlock *TeamsMerge = CloneBasicBlock(&Merge, Clones, ".teams", &F);
@@ -119,7 +119,7 @@ void addTeamsReductions(Module &M) {
     if (!Reduce.mergeBranch() || !isAloneInTeams(*Reduce->getFunction()))
       continue;
     BasicBlock &Merge = *Reduce.mergeBranch()->getSuccessor(0);
-    if (const SmallVector<Item> Items = findScalars(Reduce, Merge);
+    if (const SmallVector<ScalarItem> Items = findScalars(Reduce, Merge);
         !Items.empty()) {
       reduceAcrossTeams(Reduce, Merge, Items);
     }
