@@ -10,6 +10,7 @@
 #include "kmpc/Variables.h"
 #include "support/CallEffects.h"
 #include "support/CallGraph.h"
+#include "support/Emit.h"
 #include "support/Flow.h"
 #include "support/Memory.h"
 #include "workarounds/Workarounds.h"
@@ -99,12 +100,11 @@ static FunctionSet findOpeners(Module &M) {
 }
 
 static AllocaInst *copyToStack(Argument &Parameter) {
-  BasicBlock &Entry = Parameter.getParent()->getEntryBlock();
-  IRBuilder<> B(&Entry, Entry.begin());
-  AllocaInst *Copy = B.CreateAlloca(Parameter.getParamByValType());
+  Function &F = *Parameter.getParent();
+  AllocaInst *Copy = createStackSlot(F, Parameter.getParamByValType());
   Copy->setAlignment(Parameter.getParamAlign().value_or(Copy->getAlign()));
   Parameter.replaceAllUsesWith(Copy);
-  B.SetInsertPoint(kmpc::startOfOwnCode(*Parameter.getParent()));
+  IRBuilder<> B(kmpc::startOfOwnCode(F));
   B.CreateMemCpy(Copy, Copy->getAlign(), &Parameter, Copy->getAlign(),
                  bytesOf(*Copy));
   return Copy;
