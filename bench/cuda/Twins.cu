@@ -3,6 +3,7 @@
 // hand-written kernel where it has none.
 
 #include "Check.h"
+#include "Kernels.h"
 #include "Twins.h"
 
 #include <cstring>
@@ -19,7 +20,6 @@ namespace {
 using Complex = cuda::std::complex<double>;
 using cuda::std::plus;
 constexpr double Infinity = INFINITY;
-constexpr int BlockSize = 256;
 
 struct Statistics {
   double Sum, Squares, Min, Max;
@@ -239,6 +239,11 @@ void axpy(const Data &D, int N, void *) {
   axpyKernel<<<(N + BlockSize - 1) / BlockSize, BlockSize>>>(D, N);
 }
 
+void countLarge(const Data &D, int N, void *Result) {
+  transformReduce(D.Floats, N, Result, plus<>(), 0,
+                  [] ANYWHERE(float X) { return X > 1 ? 1 : 0; });
+}
+
 const Twin Twins[] = {
     {"sum-f64",
      [](const Data &D, int N, void *R) { reduce(D.X, N, R, plus<>(), 0.0); }},
@@ -278,6 +283,18 @@ const Twin Twins[] = {
     {"histogram-64k",
      [](const Data &D, int N, void *R) { histogram(D.Shorts, N, R, 65536); },
      true},
+    {"rows-normalise", normaliseRows},
+    {"rows-short", shortRowNorms},
+    {"rows-long", longRowSums},
+    {"rows-team-array", rowSymmetries},
+    {"nested-parallel", distancesToQuery},
+    {"nested-simd", scoresForQuery},
+    {"atomic-count", countLarge},
+    {"stencil-2d", smoothPlane},
+    {"grid-update", updateInterior},
+    {"stencil-3d", diffuseSolid},
+    {"matvec", matrixTimesVector},
+    {"advection", advectPlane},
 };
 
 } // namespace

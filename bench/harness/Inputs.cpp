@@ -10,6 +10,10 @@ RunOnHost::RunOnHost() : FormerDevice(omp_get_default_device()) {
 
 RunOnHost::~RunOnHost() { omp_set_default_device(FormerDevice); }
 
+/// Covers the band of the sparse matrix, the unaligned loop's offset, and a row
+/// that is longer than the smallest size.
+constexpr long Padding = 4096;
+
 /// Well-mixed bits for element I of one of the arrays.
 static uint64_t noise(uint64_t I, uint64_t Array) {
   uint64_t Bits = (I + (Array << 40U) + 1) * 0x9e3779b97f4a7c15;
@@ -20,6 +24,8 @@ static uint64_t noise(uint64_t I, uint64_t Array) {
 /// Uniform in [-1, 1).
 static double uniform(uint64_t Bits) { return ((Bits >> 11U) * 0x1p-52) - 1; }
 
+constexpr auto One = [](long) { return 1; };
+
 template <typename T, typename Generator>
 static void fill(T *Array, long Count, Generator Value) {
 #pragma omp target teams distribute parallel for
@@ -28,8 +34,6 @@ static void fill(T *Array, long Count, Generator Value) {
 }
 
 Inputs::Inputs(long Elements, long NumFloats, long HostElements) {
-  // Covers the band of the sparse matrix and the unaligned loop's offset.
-  constexpr long Padding = 4096;
   auto Make = [&](auto Array, long Count, long PerElement, auto Value) {
     using T = std::remove_reference_t<decltype(*(Mapped.*Array))>;
     Count = std::max(Count, Elements * PerElement) + Padding;
@@ -46,7 +50,8 @@ Inputs::Inputs(long Elements, long NumFloats, long HostElements) {
 
   Make(&Data::X, 0, 2, [](long I) { return uniform(noise(I, 0)); });
   Make(&Data::Y, 0, 2, [](long I) { return uniform(noise(I, 1)); });
-  Make(&Data::Z, 0, 1, [](long) { return 1.0; });
+  Make(&Data::Z, 0, 2, One);
+  Make(&Data::FloatsOut, 0, 1, One);
   Make(&Data::Floats, NumFloats, 3,
        [](long I) { return (static_cast<int>(noise(I, 2) % 16) - 7.5F) / 4; });
   Make(&Data::Ints, 0, 1, [](long I) { return noise(I, 3); });
@@ -58,4 +63,30 @@ Inputs::Inputs(long Elements, long NumFloats, long HostElements) {
   Make(&Data::Columns, 0, 1, [](long I) {
     return (I / NonzerosPerRow) + (I % 4) + (I % NonzerosPerRow / 4 * 1000);
   });
+}
+
+template <typename T>
+static void addToDigest(const T *Array, long Count, Digest &Sums) {
+  double Weighted = 0, Squares = 0;
+#pragma omp target teams distribute parallel for reduction(+ : Weighted,       \
+                                                               Squares)
+  for (long I = 0; I < Count; ++I) {
+    // Elements that still have their first value add nothing.
+    double Change = Array[I] - 1.0;
+    Weighted += uniform(noise(I, 6)) * Change;
+    Squares += Change * Change;
+  }
+  Sums.Weighted += Weighted;
+  Sums.Squares += Squares;
+}
+
+Digest Inputs::digestStores(long N, const std::function<void()> &Loop) const {
+  long NumDoubles = (2 * N) + Padding, NumFloats = N + Padding;
+  fill(Mapped.Z, NumDoubles, One);
+  fill(Mapped.FloatsOut, NumFloats, One);
+  Loop();
+  Digest Sums;
+  addToDigest(Mapped.Z, NumDoubles, Sums);
+  addToDigest(Mapped.FloatsOut, NumFloats, Sums);
+  return Sums;
 }

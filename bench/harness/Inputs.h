@@ -5,10 +5,28 @@
 
 #include "../workloads/Data.h"
 
+#include <cmath>
+#include <functional>
+
+/// Stands for the contents of the arrays that loops write.
+struct Digest {
+  /// The elements' sum under random weights, and the sum of their squares.
+  double Weighted = 0, Squares = 0;
+
+  /// Allows for the rounding of floats.
+  bool matches(const Digest &Other) const {
+    return std::abs(Weighted - Other.Weighted) <= 1e-4 * std::sqrt(Squares);
+  }
+};
+
 struct Inputs {
   /// The device gets Elements elements, and at least NumFloats floats. The host
   /// gets the same values, but only for HostElements elements.
   Inputs(long Elements, long NumFloats, long HostElements);
+
+  /// Resets the written arrays of the default device, and digests what one run
+  /// of a loop over N elements leaves in them.
+  Digest digestStores(long N, const std::function<void()> &Loop) const;
 
   /// Host addresses, mapped to the device.
   Data Mapped;

@@ -27,7 +27,8 @@ constexpr const char *Usage =
     "               [--name xteam] [--alone] [WORKLOAD...]\n"
     "Sizes are powers of two. A workload is a name, a group or 'sweep', and "
     "may\n"
-    "have wildcards. --alone leaves out the CUDA versions and the floor.\n";
+    "have wildcards: 'kind-*' is all the kinds. --alone leaves out the CUDA\n"
+    "versions and the floor.\n";
 
 struct Options {
   std::vector<long> Sizes = {1L << 10, 1L << 20, 1L << 24, 1L << 28};
@@ -124,7 +125,9 @@ public:
   int NumWrong = 0;
 
 private:
-  Result reference(const Workload &Loop, long N) const;
+  Digest runOnce(const Workload &Loop, long N,
+                 const std::function<void()> &Call) const;
+  Digest runReference(const Workload &Loop, long N, Result &Expected) const;
   double measure(const char *Group, const Workload &Loop, long N);
 
   const Options &Chosen;
@@ -134,21 +137,31 @@ private:
   double BytesPerMicrosecond = 0;
 };
 
-Result Bench::reference(const Workload &Loop, long N) const {
-  Result Expected(Loop.Fields);
+Digest Bench::runOnce(const Workload &Loop, long N,
+                      const std::function<void()> &Call) const {
+  if (Loop.ChecksStores)
+    return Arrays.digestStores(N, Call);
+  Call();
+  return {};
+}
+
+Digest Bench::runReference(const Workload &Loop, long N,
+                           Result &Expected) const {
   if (N <= HostElements && !Loop.DeviceOnly) {
     RunOnHost Scope;
-    Loop.Run(&Arrays.Mapped, N, Expected.data());
-  } else if constexpr (WithCuda) {
-    runCopied(*findTwin(Loop.Twin.c_str()), Arrays.OnDevice, N, Expected.data(),
-              Expected.size());
+    return runOnce(Loop, N,
+                   [&] { Loop.Run(&Arrays.Mapped, N, Expected.data()); });
   }
-  return Expected;
+  return runOnce(Loop, N, [&] {
+    if constexpr (WithCuda)
+      runCopied(*findTwin(Loop.Twin.c_str()), Arrays.OnDevice, N,
+                Expected.data(), Expected.size());
+  });
 }
 
 double Bench::measure(const char *Group, const Workload &Loop, long N) {
-  Result Expected = reference(Loop, N);
-  Result Ours(Loop.Fields), Copied(Loop.Fields);
+  Result Expected(Loop.Fields), Ours(Loop.Fields), Copied(Loop.Fields);
+  Digest ExpectedStores = runReference(Loop, N, Expected);
   std::vector<std::function<void()>> Calls = {
       [&] { Loop.Run(&Arrays.Mapped, N, Ours.data()); }};
   const void *Pinned = nullptr;
@@ -165,8 +178,13 @@ double Bench::measure(const char *Group, const Workload &Loop, long N) {
     }
   std::vector<double> Times = medianMicroseconds(Calls, Chosen.Budget);
 
-  auto Print = [&](const char *Contender, double Time, const void *Output) {
-    if (Expected.matches(Output, N)) {
+  auto IsRight = [&](size_t Call, const void *Output) {
+    return Expected.matches(Output, N) &&
+           (!Loop.ChecksStores ||
+            ExpectedStores.matches(Arrays.digestStores(N, Calls[Call])));
+  };
+  auto Print = [&](const char *Contender, double Time, bool Right) {
+    if (Right) {
       std::printf("%s\t%s\t%ld\t%s\t%.2f\n", Group, Loop.Name.c_str(), N,
                   Contender, Time);
       return;
@@ -175,12 +193,12 @@ double Bench::measure(const char *Group, const Workload &Loop, long N) {
     std::fprintf(stderr, "error: wrong result from %s for %s at %ld elements\n",
                  Contender, Loop.Name.c_str(), N);
   };
-  Print(Chosen.Name.c_str(), Times[0], Ours.data());
+  Print(Chosen.Name.c_str(), Times[0], IsRight(0, Ours.data()));
   if (!Chosen.Alone) {
-    Print("cub", Times[1], Copied.data());
-    Print("cub-pinned", Times[2], Pinned);
+    Print("cub", Times[1], IsRight(1, Copied.data()));
+    Print("cub-pinned", Times[2], IsRight(2, Pinned));
     Print("floor", Times[3] + (N * Loop.BytesPerElement / BytesPerMicrosecond),
-          Expected.data());
+          true);
   }
   std::fflush(stdout);
   return Times[0];
@@ -210,7 +228,15 @@ int main(int Count, char **Words) {
   for (const auto &[Group, Loops] : {std::pair{"scalar", scalarWorkloads()},
                                      {"spelling", spellingWorkloads()},
                                      {"array", arrayWorkloads()},
-                                     {"other", otherWorkloads()}})
+                                     {"other", otherWorkloads()},
+                                     {"kind-rows", rowWorkloads()},
+                                     {"kind-nested", nestedWorkloads()},
+                                     {"kind-no-teams", noTeamsWorkloads()},
+                                     {"kind-cuda-style", cudaStyleWorkloads()},
+                                     {"kind-atomics", atomicWorkloads()},
+                                     {"kind-loop-nests", nestWorkloads()},
+                                     {"kind-serial-sum", serialSumWorkloads()},
+                                     {"kind-large-body", largeBodyWorkloads()}})
     for (const Workload &Loop : Loops)
       if ((Chosen.selects(Loop.Name) || Chosen.selects(Group)) &&
           (WithCuda || !Loop.DeviceOnly))

@@ -20,14 +20,13 @@ public:
   void *data() { return Bytes.data(); }
   size_t size() const { return Bytes.size(); }
 
-  /// Sums of N doubles may differ by their rounding. All else must be equal.
+  /// Sums of N doubles and rounded floats may differ by their rounding. All
+  /// else must be equal.
   bool matches(const void *Other, long N) const {
     const auto *Theirs = static_cast<const unsigned char *>(Other);
     size_t At = 0;
     for (char Field : Fields) {
-      if (Field == 'd'
-              ? !isClose(&Bytes[At], Theirs + At, N)
-              : std::memcmp(&Bytes[At], Theirs + At, widthOf(Field)) != 0)
+      if (!fieldMatches(Field, &Bytes[At], Theirs + At, N))
         return false;
       At += widthOf(Field);
     }
@@ -39,11 +38,22 @@ private:
     return Field == 'd' || Field == 'l' ? 8 : 4;
   }
 
-  static bool isClose(const void *First, const void *Second, long N) {
-    double A = 0, B = 0;
+  static bool fieldMatches(char Field, const void *First, const void *Second,
+                           long N) {
+    if (Field == 'd')
+      return isClose<double>(First, Second, 1e-12, std::sqrt(N));
+    if (Field == 'r')
+      return isClose<float>(First, Second, 1e-4, 0);
+    return std::memcmp(First, Second, widthOf(Field)) == 0;
+  }
+
+  template <typename T>
+  static bool isClose(const void *First, const void *Second, double Tolerance,
+                      double Scale) {
+    T A = 0, B = 0;
     std::memcpy(&A, First, sizeof(A));
     std::memcpy(&B, Second, sizeof(B));
-    return std::abs(A - B) <= 1e-12 * (std::abs(A) + std::sqrt(N));
+    return std::abs(A - B) <= Tolerance * (std::abs(A) + Scale);
   }
 
   std::string Fields;

@@ -27,7 +27,11 @@ struct Case {
     return time(Contender) / time("xteam");
   }
   bool isSweep() const { return Group == "sweep"; }
-  bool countsInMeans() const { return !isSweep() && Group != "other"; }
+  /// The kinds have a section and means of their own.
+  bool isKind() const { return Group.starts_with("kind-"); }
+  bool countsInMeans() const {
+    return !isSweep() && !isKind() && Group != "other";
+  }
 };
 
 struct Figures {

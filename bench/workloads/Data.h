@@ -16,8 +16,9 @@ enum {
 typedef struct Data {
   /// Two doubles for each element, so that they can be read as complex numbers.
   double *X, *Y;
-  /// Written by the loops that store.
+  /// Written by the loops that store. Z has two for each element.
   double *Z;
+  float *FloatsOut;
   /// Three for each element. Multiples of 1/8, whose sums are exact in float.
   float *Floats;
   int32_t *Ints;
