@@ -1,5 +1,7 @@
-add_executable(xteam-fuzz-generate Directives.cpp Effects.cpp Items.cpp
-  Launches.cpp Loops.cpp Main.cpp Orders.cpp Terms.cpp)
+add_executable(xteam-fuzz-generate Atomics.cpp Blocks.cpp Directives.cpp
+  Effects.cpp General.cpp Grids.cpp Items.cpp Launches.cpp Layouts.cpp Loops.cpp
+  Main.cpp NoTeams.cpp OrderedSums.cpp Orders.cpp Refusals.cpp RowBodies.cpp
+  Rows.cpp Terms.cpp Work.cpp)
 target_link_libraries(xteam-fuzz-generate PRIVATE XteamWarnings)
 set_target_properties(xteam-fuzz-generate PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

@@ -4,6 +4,51 @@
 
 namespace xteam::fuzz {
 
+long pickThreads(Random &R) {
+  return R.number({1, 2, 7, 31, 32, 33, 63, 64, 65, 96, 128, 200, 256});
+}
+
+std::string makeSchedule(Random &R) {
+  return text(" schedule(",
+              R.pick({"static", "static, 1", "static, 5", "dynamic",
+                      "dynamic, 3", "guided", "auto", "runtime"}),
+              ")");
+}
+
+Clauses makeClauses(Random &R, long ItemBytes) {
+  Clauses C;
+  // Each thread of each team has its own items, however short the loop.
+  const long MostTeams = ItemBytes > 1000 ? 12 : ItemBytes > 16 ? 70 : 600;
+  if (R.oneIn(3))
+    C.Teams += text(" num_teams(",
+                    R.constant(R.number({1, 2, 3, 7, 40, MostTeams})), ")");
+  if (R.oneIn(3))
+    C.Teams += text(" thread_limit(", R.constant(pickThreads(R)), ")");
+  if (R.oneIn(6))
+    C.Distribute =
+        text(" dist_schedule(static",
+             R.oneIn(2) ? "" : ", " + R.constant(R.between(20, 300)), ")");
+  if (R.oneIn(6))
+    C.Parallel += text(" num_threads(", R.constant(pickThreads(R)), ")");
+  if (R.oneIn(4))
+    C.Parallel += makeSchedule(R);
+  if (R.oneIn(12))
+    C.Parallel += text(" if(parallel : ", R.pick({"zero", "!zero"}), ")");
+  return C;
+}
+
+Shape chooseShape(Random &R, const LoopNest &Nest) {
+  if (Nest.IsFar)
+    return Shape::Grid;
+  if (Nest.Loops.size() > 1 && R.oneIn(2))
+    return Shape::Rows;
+  const long Form = R.between(0, 13);
+  return Form < 7    ? Shape::Grid
+         : Form < 12 ? Shape::Flat
+         : Form < 13 ? Shape::Team
+                     : Shape::Loop;
+}
+
 namespace {
 
 /// The loops from `First` up to `End`, under a directive that collapses them.
@@ -17,38 +62,9 @@ std::string loops(const std::string &Directive, const LoopNest &Nest,
   return Code;
 }
 
-long threads(Random &R) {
-  return R.number({1, 2, 7, 31, 32, 33, 63, 64, 65, 96, 128, 200, 256});
-}
-
-Clauses makeClauses(Random &R, long ItemBytes) {
-  Clauses C;
-  // Each thread of each team has its own items, however short the loop.
-  const long MostTeams = ItemBytes > 1000 ? 12 : ItemBytes > 16 ? 70 : 600;
-  if (R.oneIn(3))
-    C.Teams += text(" num_teams(",
-                    R.constant(R.number({1, 2, 3, 7, 40, MostTeams})), ")");
-  if (R.oneIn(3))
-    C.Teams += text(" thread_limit(", R.constant(threads(R)), ")");
-  if (R.oneIn(6))
-    C.Distribute =
-        text(" dist_schedule(static",
-             R.oneIn(2) ? "" : ", " + R.constant(R.between(20, 300)), ")");
-  if (R.oneIn(6))
-    C.Parallel += text(" num_threads(", R.constant(threads(R)), ")");
-  if (R.oneIn(4))
-    C.Parallel += text(" schedule(",
-                       R.pick({"static", "static, 1", "static, 5", "dynamic",
-                               "dynamic, 3", "guided", "auto", "runtime"}),
-                       ")");
-  if (R.oneIn(12))
-    C.Parallel += text(" if(parallel : ", R.pick({"zero", "!zero"}), ")");
-  return C;
-}
-
 /// Fixes the thread and team of every iteration, so that a body may use them.
 void prescribe(Random &R, Construct &Made) {
-  const long Teams = R.between(1, 5), Threads = threads(R);
+  const long Teams = R.between(1, 5), Threads = pickThreads(R);
   const long TeamChunk = R.between(30, 400),
              ThreadChunk = R.number({1, 1, 3, 8});
   Clauses &C = Made.With;
@@ -86,18 +102,6 @@ std::string prepareRegion(Random &R, Construct &Made) {
   }
 }
 
-Shape chooseShape(Random &R, const LoopNest &Nest) {
-  if (Nest.IsFar)
-    return Shape::Grid;
-  if (Nest.Loops.size() > 1 && R.oneIn(2))
-    return Shape::Rows;
-  const long Form = R.between(0, 13);
-  return Form < 7    ? Shape::Grid
-         : Form < 12 ? Shape::Flat
-         : Form < 13 ? Shape::Team
-                     : Shape::Loop;
-}
-
 /// Chooses the clauses, and what the body may learn from them.
 void chooseClauses(Random &R, const LoopNest &Nest, size_t Outer,
                    const Launch &Host, long ItemBytes, Construct &Made) {
@@ -109,7 +113,9 @@ void chooseClauses(Random &R, const LoopNest &Nest, size_t Outer,
     Made.With = makeClauses(R, ItemBytes);
   if (Made.Form == Shape::Loop)
     return;
-  if (!Host.overlaps() && R.oneIn(Made.Form == Shape::Rows ? 2 : 4))
+  if (!Host.overlaps() && R.oneIn(25))
+    watchRunningTotal(R, Made);
+  else if (!Host.overlaps() && R.oneIn(Made.Form == Shape::Rows ? 2 : 4))
     relyOnOrder(R, Nest, Outer, Made);
   else if (Made.Form == Shape::Grid && R.oneIn(8))
     prescribe(R, Made);
@@ -121,25 +127,28 @@ void chooseClauses(Random &R, const LoopNest &Nest, size_t Outer,
     Made.IsSimd = R.oneIn(4);
 }
 
-/// The refusals of docs/fast-path.md that depend on the clauses.
-bool mayBeRefused(const Construct &Made) {
+/// Notes what the shape and the clauses mean for fusing.
+void noteRefusals(Construct &Made) {
   const bool LimitsThreads = mentions(Made.With.Parallel, "num_threads") ||
                              mentions(Made.With.Parallel, "if(");
   if (mentions(Made.Observed, "omp_get_"))
-    return Made.Form != Shape::Grid || LimitsThreads;
-  return Made.Form == Shape::Rows && LimitsThreads;
+    Made.MustFuse = Made.Form == Shape::Grid && !LimitsThreads;
+  if (Made.Form == Shape::Rows && LimitsThreads)
+    Made.Features.insert(Feature::RowThreadClauses);
+  if (Made.Form == Shape::Team)
+    Made.Features.insert(Feature::NoTeams);
 }
 
 } // namespace
 
-Construct makeConstruct(Random &R, const LoopNest &Nest, const Launch &Host,
-                        long ItemBytes) {
+Construct makeConstruct(Random &R, Shape Form, const LoopNest &Nest,
+                        const Launch &Host, long ItemBytes) {
   Construct Made;
-  Made.Form = chooseShape(R, Nest);
+  Made.Form = Form;
   const size_t Depth = Nest.Loops.size();
   const size_t Outer = Made.Form == Shape::Rows ? Depth - 1 : Depth;
   chooseClauses(R, Nest, Outer, Host, ItemBytes, Made);
-  Made.MustFuse = !mayBeRefused(Made);
+  noteRefusals(Made);
 
   const Clauses &C = Made.With;
   const std::string Simd = Made.IsSimd ? " simd" : "";

@@ -6,7 +6,9 @@
 #ifndef XTEAM_SMOKE_FUZZ_GENERATOR_H
 #define XTEAM_SMOKE_FUZZ_GENERATOR_H
 
+#include <algorithm>
 #include <random>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -70,10 +72,16 @@ inline constexpr char LastprivateMark[] = "@lastprivate";
 inline constexpr char SlackMark[] = "@slack";
 /// Where a far loop starts. The twin skips the iterations that do nothing.
 inline constexpr char StartMark[] = "@start";
+/// The most rows, or teams, that the simulator gets through quickly.
+inline constexpr char RegionsMark[] = "@regions";
+/// These start a line that only the kernel has, or only its twin.
+inline constexpr char KernelMark[] = "@kernel ", TwinMark[] = "@twin ";
 
 /// A reduction variable.
 struct Item {
-  std::string Declaration, Clause;
+  std::string Declaration;
+  /// Empty if the variable is only mapped, as for atomic updates.
+  std::string Clause;
   /// How a map clause names it.
   std::string Mapped;
   std::string Update;
@@ -119,6 +127,35 @@ struct Clauses {
   std::string Teams, Distribute, Parallel;
 };
 
+/// What a kernel may have that decides whether it must be fused.
+enum class Feature {
+  /// An inner region with `num_threads` or `if`.
+  RowThreadClauses,
+  /// An inner region stores to a scalar or an array of its team.
+  TeamVariables,
+  /// The program counts without asking: outside the loop, or with a flag.
+  CountsTeams,
+  CountsThreads,
+  /// A combined loop around `parallel for`, or around `simd`.
+  NestedParallel,
+  NestedSimd,
+  /// `target parallel for`
+  NoTeams,
+  /// `target` around `parallel for`, with code before and after it.
+  NoTeamsWithCode,
+  /// The same with several regions, or one region with several loops.
+  NoTeamsSeveralLoops,
+  /// `teams` around `parallel`, as CUDA would have it.
+  Block,
+  BlockBesideDistribute,
+  Atomics,
+  AtomicsInTeamCode,
+  /// The program can tell its atomic updates from a reduction.
+  ObservedAtomics,
+  Grid,
+  OrderedSums
+};
+
 /// What goes around a loop body.
 struct Construct {
   Shape Form = Shape::Grid;
@@ -129,14 +166,34 @@ struct Construct {
   std::string BodyStart, RowStart, RowEnd;
   /// Items that this code updates.
   std::vector<Item> Items;
+  /// The host's declarations, and further values that must equal the twin's.
+  std::string Setup;
+  std::vector<std::string> Results;
   /// Defines `observed`, a small integer from the thread's and team's numbers,
   /// on the device and in the serial loop.
   std::string Observed = "2", Modelled = "2";
   long MaxIterations = 20000;
+  /// About how many iterations share a parallel region if the kernel is not
+  /// fused. Zero if the regions are few, or `RegionsMark` bounds their number.
+  long RegionLength = 0;
   bool TakesLastprivate = false;
   /// False if docs/fast-path.md allows a refusal.
   bool MustFuse = true;
+  std::set<Feature> Features;
+
+  void limitIterations(long Most) {
+    MaxIterations = std::min(MaxIterations, Most);
+  }
+  long itemBytes() const {
+    long Bytes = 0;
+    for (const Item &I : Items)
+      Bytes += I.Bytes;
+    return Bytes;
+  }
 };
+
+/// Whether it is a failure if the pass leaves this kernel alone.
+bool mustFuse(const Construct &Made);
 
 /// How the host starts a kernel.
 struct Launch {
@@ -162,7 +219,14 @@ std::string makeDetours(Random &R);
 
 Item makeScalar(Random &R, const std::string &Name);
 Item makeItem(Random &R, const std::string &Name);
+/// A mapped variable with atomic updates. Unless `IsShared` with other
+/// launches, the program may look at it on the way.
+Item makeAtomic(Random &R, const std::string &Name, bool IsShared,
+                Construct &Around);
+/// Has one thread run all iterations, and read the total of its atomic updates.
+void watchRunningTotal(Random &R, Construct &Made);
 
+std::string pickCounterType(Random &R);
 LoopNest makeLoopNest(Random &R, const Launch &Host);
 
 std::string makeSideEffects(Random &R, Construct &Around);
@@ -175,8 +239,14 @@ std::string makeWaitForTeams(Random &R, const std::string &Term,
 void relyOnOrder(Random &R, const LoopNest &Nest, size_t Outer,
                  Construct &Made);
 
-Construct makeConstruct(Random &R, const LoopNest &Nest, const Launch &Host,
-                        long ItemBytes);
+long pickThreads(Random &R);
+std::string makeSchedule(Random &R);
+/// Clauses that no iteration relies on.
+Clauses makeClauses(Random &R, long ItemBytes);
+
+Shape chooseShape(Random &R, const LoopNest &Nest);
+Construct makeConstruct(Random &R, Shape Form, const LoopNest &Nest,
+                        const Launch &Host, long ItemBytes);
 
 } // namespace xteam::fuzz
 

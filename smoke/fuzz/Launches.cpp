@@ -23,17 +23,16 @@ static std::string passInputs(Random &R, const std::string &Region) {
 
 std::string Launch::wrap(Random &R, const std::string &Region,
                          const std::vector<Item> &Items) const {
-  const auto ForItems = [&](const char *Clause, std::string Item::*Part) {
-    std::string Clauses;
-    for (const Item &I : Items)
-      Clauses += text(" ", Clause, "(", I.*Part, ")");
-    return Clauses;
-  };
-  const std::string Maps = ForItems("map", &Item::Mapped);
-  std::string Clauses = passInputs(R, Region);
+  std::string Maps, Shared, Reductions;
+  for (const Item &I : Items) {
+    (I.Clause.empty() ? Shared : Maps) += text(" map(", I.Mapped, ")");
+    if (!I.Clause.empty())
+      Reductions += text(" @kind(", I.Clause, ")");
+  }
+  std::string Clauses = passInputs(R, Region) + Shared;
   // Before a `teams` directive, only the map clause keeps the result.
   if (overlaps())
-    Clauses += ForItems("in_reduction", &Item::Clause);
+    Clauses += replaced(Reductions, "@kind", "in_reduction");
   else if (mentions(Region, text("omp target ", TargetMark)) || R.oneIn(3))
     Clauses += Maps;
   if (How != Waits)
@@ -53,11 +52,16 @@ std::string Launch::wrap(Random &R, const std::string &Region,
                  "\n");
   if (overlaps())
     Code =
-        pragma("taskgroup" + ForItems("task_reduction", &Item::Clause)) + Code;
+        pragma("taskgroup" + replaced(Reductions, "@kind", "task_reduction")) +
+        Code;
   else if (How != Waits)
     Code += pragma("taskwait");
-  if (IsResident && !Items.empty())
-    Code = text(pragma("target data" + Maps), "{\n", Code, "}\n");
+  // Launches that overlap must find one copy of what they share.
+  const std::string Resident = IsResident                 ? Maps + Shared
+                               : overlaps() || R.oneIn(3) ? Shared
+                                                          : "";
+  if (!Resident.empty())
+    Code = text(pragma("target data" + Resident), "{\n", Code, "}\n");
   return text("constexpr int launches = ", Launches, ";\n", Code);
 }
 

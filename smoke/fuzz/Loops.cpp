@@ -13,7 +13,7 @@ static long edgeOf(Random &R, const std::string &Type) {
   return Edge - R.between(1, 60);
 }
 
-static std::string pickType(Random &R) {
+std::string pickCounterType(Random &R) {
   return R.pick({"int", "int", "int", "unsigned", "long", "long", "size_t"});
 }
 
@@ -22,7 +22,7 @@ static std::string pickType(Random &R) {
 static Loop makeLoop(Random &R, const std::string &I, const std::string &Count,
                      bool StartsAtEdge) {
   const bool IsPlain = !StartsAtEdge && R.oneIn(2);
-  const std::string Type = pickType(R);
+  const std::string Type = pickCounterType(R);
   const long First = StartsAtEdge            ? edgeOf(R, Type)
                      : IsPlain || R.oneIn(2) ? 0
                                              : R.between(1, 9);

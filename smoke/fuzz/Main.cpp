@@ -1,7 +1,7 @@
 // xteam-fuzz-generate SEED [KERNEL]: prints a program of random reductions,
 // each with a serial twin. With KERNEL, it prints only that one of them.
 
-#include "Generator.h"
+#include "Forms.h"
 
 #include <algorithm>
 #include <charconv>
@@ -12,42 +12,37 @@ using namespace xteam::fuzz;
 
 static constexpr unsigned long KernelsPerProgram = 12;
 
-/// Prints a function. The serial twin has no directives.
-static void printFunction(const std::string &Name, const std::string &Code,
-                          bool IsSerial) {
-  std::cout << "\nstatic void " << Name << "(Run &run, long n, int zero) {\n"
-            << "constexpr bool serial = " << IsSerial << ";\n";
-  std::istringstream Lines(replaced(Code, StartMark, IsSerial ? "far" : "0"));
+/// The serial twin has no directives.
+static std::string makeFunction(const std::string &Name, std::string Code,
+                                bool IsSerial) {
+  std::string Function =
+      text("\nstatic void ", Name, "(Run &run, long n, int zero) {\n",
+           "constexpr bool serial = ", IsSerial, ";\n");
+  Code = replaced(Code, StartMark, IsSerial ? "far" : "0");
+  std::istringstream Lines(
+      replaced(Code, IsSerial ? TwinMark : KernelMark, ""));
   for (std::string Line; std::getline(Lines, Line);)
-    if (!IsSerial || !(mentions(Line, "#pragma") || mentions(Line, "FUSED")))
-      std::cout << Line << "\n";
-  std::cout << "}\n";
+    if (!Line.starts_with(IsSerial ? KernelMark : TwinMark) &&
+        (!IsSerial || !(mentions(Line, "#pragma") || mentions(Line, "FUSED"))))
+      Function += Line + "\n";
+  return Function + "}\n";
 }
 
-static std::string makeBody(Random &R, const LoopNest &Nest, const Launch &Host,
-                            const std::vector<Item> &Items, Construct &Around) {
-  std::string Body;
-  if (Nest.IsFar)
-    Body +=
-        text("out_ints[k] = ", makeDivision(R), " + ", makeDivision(R), ";\n");
-  const auto AddSideEffects = [&] {
-    if (!Host.overlaps() && !Nest.IsFar)
-      Body += makeSideEffects(R, Around);
-  };
-  AddSideEffects();
-  for (const Item &I : Items)
-    Body += I.Update + "\n";
-  if (Items.empty())
-    Body += "out_ints[k] += ints[k];\n";
-  else
-    AddSideEffects();
-  return Body;
+static std::string makeRegion(Random &R, const Launch &Host, Construct &Made) {
+  using Form = std::string (*)(Random &, Construct &);
+  static constexpr Form Forms[] = {
+      makeRows,   makeRows,    makeRows,        makeNested,
+      makeNested, makeNoTeams, makeBlock,       makeBlock,
+      makeGrid,   makeGrid,    makeOrderedSums, makeOrderedSums};
+  const size_t Choice = R.between(0, 19);
+  if (Choice < std::size(Forms) && !Host.overlaps())
+    return Forms[Choice](R, Made);
+  return makeGeneral(R, Host, !R.oneIn(12), Made);
 }
 
 /// Whether the address of a team's variable may reach code that the compiler
 /// does not look into, which it then takes for a write.
-static bool mayWriteToTeam(const Construct &Around, const std::string &Body) {
-  const std::string Code = Around.RowStart + Body;
+static bool mayWriteToTeam(const Construct &Around, const std::string &Code) {
   bool Escapes =
       mentions(Code, "larger_apart(") || mentions(Code, "add_apart(two");
   for (const char *Use : {"is_null_apart(", "uintptr_t(", "through_table("})
@@ -56,100 +51,91 @@ static bool mayWriteToTeam(const Construct &Around, const std::string &Body) {
   return Around.Form == Shape::Rows && Escapes;
 }
 
+/// The limits and refusals that follow from what the region's code holds.
+static void applyLimits(const Launch &Host, const std::string &Region,
+                        Construct &Made) {
+  const bool HasLargeFrame = mentions(Region, "detour<6000>");
+  if (HasLargeFrame)
+    Made.limitIterations(500);
+  // The sum of all launches must stay exact in a float.
+  if (Host.overlaps())
+    Made.limitIterations(10000);
+  // Items are on the stack three times for each reduction, of which rows have
+  // two, and a team's variables have a limit.
+  const bool MayFillStack =
+      Made.Form != Shape::Grid &&
+      (HasLargeFrame ||
+       Made.itemBytes() > (Made.Form == Shape::Rows ? 5000 : 10000));
+  Made.MustFuse &= !MayFillStack && !mayWriteToTeam(Made, Region);
+}
+
 /// Each row, and each chunk of a loop that is not fused, sets up and merges all
 /// items in every thread, which can take the simulator seconds.
-static long mostIterations(const Construct &Around, const LoopNest &Nest,
-                           long ItemBytes) {
-  const bool HasRows = Around.Form == Shape::Rows;
-  if (Around.MustFuse &&
-      (ItemBytes < 100 || (!HasRows && Around.With.Distribute.empty())))
-    return Around.MaxIterations;
-  const long Regions = 4 + 30000 / (ItemBytes + 200);
-  return std::min(Around.MaxIterations,
-                  Regions * (HasRows ? Nest.Loops.back().Length : 16));
+static long mostRegions(const Construct &Made) {
+  return 4 + 30000 / (Made.itemBytes() + 200);
+}
+
+static long mostIterations(const Construct &Made) {
+  const bool HasManyRegions =
+      Made.Form == Shape::Rows || !Made.With.Distribute.empty();
+  if (!Made.RegionLength ||
+      (mustFuse(Made) && (Made.itemBytes() < 100 || !HasManyRegions)))
+    return Made.MaxIterations;
+  return std::min(Made.MaxIterations, mostRegions(Made) * Made.RegionLength);
+}
+
+/// The kernel's entry in the harness's table.
+static std::string makeEntry(Random &R, unsigned long Number,
+                             const Construct &Made) {
+  const long Most = mostIterations(Made);
+  const long Small = R.between(0, std::min(70L, Most));
+  const long Middle = R.between(Small, Small + Most / 8);
+  const long Large = R.between(Most / 2, Most);
+  const long Weight = (1 + Made.itemBytes() / 16) * 20000 / Made.MaxIterations;
+  return text("{", Number, ", offloaded", Number, ", serial", Number, ", ",
+              std::max(Weight, 1L), ", {", Small, ", ", Middle, ", ", Large,
+              "}, Callers::",
+              R.oneIn(5) ? R.pick({"threads", "teams", "tasks"}) : "one",
+              "},\n");
 }
 
 namespace {
-struct Printed {
-  /// Its entry in the harness's table.
+struct Kernel {
+  /// The kernel and its twin.
+  std::string Functions;
   std::string Entry;
   bool MustFuse;
 };
 } // namespace
 
-/// Prints a kernel and its twin.
-static Printed printKernel(Random &R, unsigned long Number) {
+static Kernel makeKernel(Random &R, unsigned long Number) {
   const Launch Host(R);
-  const LoopNest Nest = makeLoopNest(R, Host);
-  std::vector<Item> Items;
-  long Bytes = 0;
-  for (long Count = Host.overlaps() ? R.between(1, 2)
-                    : Nest.IsFar
-                        ? R.between(0, 1)
-                        : R.number({0, 0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 5});
-       Count; --Count) {
-    Items.push_back((Host.overlaps() || Nest.IsFar ? makeScalar : makeItem)(
-        R, text("x", Count)));
-    Bytes += Items.back().Bytes;
-  }
-  Construct Around = makeConstruct(R, Nest, Host, Bytes);
-  const bool HasLast = Around.TakesLastprivate && R.oneIn(6);
-  const std::string Body =
-      text(Around.BodyStart, HasLast ? "last = k + ints[k];\n" : "",
-           makeBody(R, Nest, Host, Items, Around));
-  Items.insert(Items.end(), Around.Items.begin(), Around.Items.end());
+  Construct Made;
+  std::string Region = makeRegion(R, Host, Made);
+  applyLimits(Host, Region, Made);
 
-  std::string Setup = declareVariables(R), Reductions, Saves;
-  for (const Item &I : Items) {
+  std::string Setup = declareVariables(R) + Made.Setup, Reductions, Saves;
+  for (const Item &I : Made.Items) {
     Setup += I.Declaration + "\n";
-    Reductions += text(" reduction(", I.Clause, ")");
+    if (!I.Clause.empty())
+      Reductions += text(" reduction(", I.Clause, ")");
     for (const std::string &Result : I.Results)
       Saves += text("save(run, ", Result, ");\n");
   }
-  // With no iteration, a lastprivate variable is undefined.
-  if (HasLast)
-    Saves += "save(run, n < 750 ? 0 : last);\n";
+  for (const std::string &Result : Made.Results)
+    Saves += text("save(run, ", Result, ");\n");
 
-  const bool HasLargeFrame = mentions(Body, "detour<6000>");
-  if (HasLargeFrame)
-    Around.MaxIterations = std::min(Around.MaxIterations, 500L);
-  // The sum of all launches must stay exact in a float.
-  if (Host.overlaps())
-    Around.MaxIterations = std::min(Around.MaxIterations, 10000L);
-  // Items are on the stack three times for each reduction, of which rows have
-  // two, and a team's variables have a limit.
-  const bool MayFillStack =
-      Around.Form != Shape::Grid &&
-      (HasLargeFrame || Bytes > (Around.Form == Shape::Rows ? 5000 : 10000));
-  Around.MustFuse &= !MayFillStack && !mayWriteToTeam(Around, Body);
-  const bool Distributes = Around.Form != Shape::Team;
-  std::string Region =
-      text(Distributes && !Around.MustFuse ? "// MAYBE FUSED\n" : "",
-           Around.Before, "{\n", Nest.Indices,
-           "\nconst int observed = @observed;\n", Body, "}\n", Around.After);
-  Region = replaced(Region, ReductionsMark, Reductions);
-  Region = replaced(
-      Region, LastprivateMark,
-      HasLast ? R.pick({"lastprivate(last)", "lastprivate(last) map(last)"})
-              : "");
-  Region = replaced(Region, SlackMark,
-                    mentions(Around.RowStart, "slack") ? " + slack" : "");
-  const std::string Code = Setup + Host.wrap(R, Region, Items) + Saves;
-  printFunction(text("offloaded", Number),
-                replaced(Code, "@observed", Around.Observed), false);
-  printFunction(text("serial", Number),
-                replaced(Code, "@observed", Around.Modelled), true);
-
-  const long Most = mostIterations(Around, Nest, Bytes);
-  const long Small = R.between(0, std::min(70L, Most));
-  const long Middle = R.between(Small, Small + Most / 8);
-  const long Large = R.between(Most / 2, Most);
-  return {text("{", Number, ", offloaded", Number, ", serial", Number, ", ",
-               (1 + Bytes / 16) * 20000 / Around.MaxIterations, ", {", Small,
-               ", ", Middle, ", ", Large, "}, Callers::",
-               R.oneIn(5) ? R.pick({"threads", "teams", "tasks"}) : "one",
-               "},\n"),
-          Distributes && Around.MustFuse};
+  Region = text(mustFuse(Made) ? "" : "// MAYBE FUSED\n",
+                replaced(Region, ReductionsMark, Reductions));
+  const bool RegionsAreCheap = mustFuse(Made) && Made.itemBytes() < 100;
+  const std::string Code =
+      replaced(Setup + Host.wrap(R, Region, Made.Items) + Saves, RegionsMark,
+               RegionsAreCheap ? "most_rows" : text(mostRegions(Made)));
+  return {makeFunction(text("offloaded", Number),
+                       replaced(Code, "@observed", Made.Observed), false) +
+              makeFunction(text("serial", Number),
+                           replaced(Code, "@observed", Made.Modelled), true),
+          makeEntry(R, Number, Made), mustFuse(Made)};
 }
 
 static bool parse(const char *Text, unsigned long &Value) {
@@ -167,18 +153,21 @@ int main(int Count, char **Arguments) {
               << KernelsPerProgram << "\n";
     return 2;
   }
-  std::cout << "#include \"harness.hpp\"\n";
-  std::string Table;
+  // A kernel without a remark passes its "MAYBE FUSED" on to the next one, so
+  // those that must be fused come first.
+  std::string Certain, Uncertain, Table;
   int Fused = 0;
   for (unsigned long Number = 0; Number < KernelsPerProgram; ++Number) {
     if (Count == 3 && Number != Only)
       continue;
     Random R(Seed * KernelsPerProgram + Number);
-    const Printed Kernel = printKernel(R, Number);
-    Table += Kernel.Entry;
-    Fused += Kernel.MustFuse;
+    const Kernel Made = makeKernel(R, Number);
+    (Made.MustFuse ? Certain : Uncertain) += Made.Functions;
+    Table += Made.Entry;
+    Fused += Made.MustFuse;
   }
-  std::cout << "\n// FUSED: " << Fused
+  std::cout << "#include \"harness.hpp\"\n"
+            << Certain << Uncertain << "\n// FUSED: " << Fused
             << "\nint main(int count, char **arguments) {\n"
             << "const Kernel kernels[] = {\n"
             << Table << "};\n"

@@ -7,8 +7,10 @@ namespace xteam::fuzz {
 std::string declareVariables(Random &R) {
   std::string Code;
   // The offsets spoil the arrays' alignment.
-  for (const char *Array : {"bytes", "shorts", "ints", "floats", "doubles",
-                            "out_bytes", "out_ints", "out_doubles", "chain"})
+  for (const char *Array :
+       {"bytes", "shorts", "ints", "floats", "doubles", "out_bytes",
+        "out_shorts", "out_ints", "out_floats", "out_doubles", "rough_floats",
+        "rough_doubles", "chain"})
     Code += text("auto *", Array, " = run.arrays.", Array, " + ",
                  R.oneIn(2) ? 0 : R.between(1, 17), ";\n");
   return text(
@@ -16,6 +18,9 @@ std::string declareVariables(Random &R) {
       "int *alias = zero ? ints : out_ints, *counter = &run.arrays.counter;\n"
       "int *lock = &run.arrays.lock, *tickets = run.arrays.tickets;\n"
       "int *guarded = run.arrays.guarded, *zeros = run.arrays.zeros;\n"
+      "int *offsets = run.arrays.offsets;\n"
+      "double *totals = run.arrays.totals;\n"
+      "constexpr int observed = 2;\n"
       "long *links = run.arrays.links, previous = -9;\n"
       "int factor = 3 + zero, last = -1, floor_value = 1 + zero;\n"
       "const int &floor = floor_value;\n"

@@ -91,6 +91,19 @@ template <unsigned length> int detour(int x) {
   return unsigned(table[at + (x & 1)] + 1) % 100;
 }
 
+constexpr long least(long a, long b) { return a < b ? a : b; }
+/// How many rows of the sparse matrix end within `n` elements.
+inline int rows_within(const int *offsets, long n) {
+  int rows = 0;
+  while (rows < most_rows && offsets[rows + 1] <= n)
+    ++rows;
+  return rows;
+}
+/// An integer of at most 8 either way that depends on a result.
+template <class T> int digit_of(T value) {
+  return double(value) > -1e9 && double(value) < 1e9 ? int(value) % 9 : 8;
+}
+
 template <class T> int signs_of(T value) {
   return __builtin_signbit(value) != 0;
 }

@@ -26,6 +26,27 @@ static bool goes_far() {
 #endif
 }
 
+static unsigned advance(unsigned &seed) {
+  return seed = seed * 1664525 + 1013904223;
+}
+
+static void fill_rows(Arrays &arrays, unsigned seed) {
+  for (int i = 0; i < rough_capacity; ++i) {
+    const int digits = int(advance(seed)), shift = advance(seed) >> 16;
+    arrays.rough_floats[i] = float(digits >> 20) / float(1 << shift % 20);
+    arrays.rough_doubles[i] = double(digits >> 6) / double(1L << shift % 40);
+  }
+  for (int row = 0; row < most_rows; ++row) {
+    const unsigned kind = advance(seed) >> 26;
+    const unsigned bound = kind == 0   ? 3000
+                           : kind < 6  ? 300
+                           : kind < 50 ? 40
+                                       : 2;
+    arrays.offsets[row + 1] =
+        arrays.offsets[row] + (advance(seed) >> 8) % bound;
+  }
+}
+
 static void reset(Run &run, unsigned seed, bool is_far) {
   Arrays &arrays = run.arrays;
   memset(&arrays, 0, sizeof arrays);
@@ -33,13 +54,15 @@ static void reset(Run &run, unsigned seed, bool is_far) {
   run.far = is_far ? (1U << 31) - seed % 50 : seed % 50;
   const bool is_skewed = seed % 5 == 0;
   for (int i = 0; i < capacity; ++i) {
-    seed = seed * 1664525 + 1013904223;
+    advance(seed);
     arrays.bytes[i] = is_skewed && i % 64 ? 200 : seed >> 24;
     arrays.shorts[i] = int(seed >> 20 & 15) - 7;
     arrays.ints[i] = int(seed >> 16 & 15) - 7;
     arrays.floats[i] = int(seed >> 12 & 15) - 7;
     arrays.doubles[i] = int(seed >> 8 & 15) - 7;
+    arrays.out_shorts[i] = arrays.out_floats[i] = int(seed >> 26 & 15) - 7;
   }
+  fill_rows(arrays, seed);
   for (long &link : arrays.links)
     link = 1L << 40;
 }

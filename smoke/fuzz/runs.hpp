@@ -7,14 +7,26 @@
 
 /// No loop reaches past this index.
 constexpr int capacity = 64000;
+/// The same for sums whose order matters.
+constexpr int rough_capacity = 24000;
+/// No kernel has more rows, or more teams that store a total.
+constexpr int most_rows = 600;
 
 /// The inputs are small integers, so that every order gives the same result.
 struct Arrays {
   uint8_t bytes[capacity], out_bytes[capacity];
-  int16_t shorts[capacity];
+  int16_t shorts[capacity], out_shorts[capacity];
   int ints[capacity], out_ints[capacity];
-  float floats[capacity];
+  float floats[capacity], out_floats[capacity];
   double doubles[capacity], out_doubles[capacity];
+  /// Sums of these are rounded, so their order shows. The product of two is
+  /// exact, so it does not show whether a compiler contracts multiply-adds.
+  float rough_floats[rough_capacity];
+  double rough_doubles[rough_capacity];
+  /// Where each row of a sparse matrix starts.
+  int offsets[most_rows + 1];
+  /// A few results for each row or team.
+  double totals[8 * most_rows];
   /// What iterations leave for later ones. A link that has not been written yet
   /// is a wild index into `zeros`.
   int chain[capacity], zeros[4];
