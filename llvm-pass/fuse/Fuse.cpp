@@ -4,6 +4,7 @@
 #include "fuse/model/Kernel.h"
 #include "fuse/model/Steps.h"
 #include "fuse/prepare/Prepare.h"
+#include "fuse/prove/Counts.h"
 #include "fuse/prove/Prove.h"
 #include "fuse/recognise/Recognise.h"
 #include "support/CallGraph.h"
@@ -27,8 +28,8 @@ constexpr StringLiteral SeenAttribute = "xteam-seen";
 /// changes the working copy to match.
 class Fuser {
 public:
-  Fuser(const Kernel &K, raw_ostream *Out, Detail Wanted)
-      : K(K), Out(Out), Wanted(Wanted), Scratch(K) {}
+  Fuser(const Kernel &K, Reading As, raw_ostream *Out, Detail Wanted)
+      : K(K), As(As), Out(Out), Wanted(Wanted), Scratch(K) {}
 
   Expected<Decisions> run() {
     for (auto [Name, Stage] :
@@ -52,12 +53,17 @@ private:
       return refuse("its threads share a variable that is not mapped; name it "
                     "in a 'map' or 'private' clause");
     Constructs Found;
-    if (Error Refusal = recognise(K).moveInto(Found))
+    if (Error Refusal = recognise(K, As).moveInto(Found))
       return Refusal;
-    if (Error Refusal = privatiseVariables(K.F, Found))
+    if (Error Refusal = placeVariables(K.F, Found))
       return Refusal;
-    if (Error Refusal = proveBody(K.F, Found).moveInto(Made.Known))
+    removeUnusedQueries(K.F);
+if (Error Refusal = proveBody(K.F, Found).moveInto(Made.Known))
       return Refusal;
+    spreadLoneLoop(K, Found, Made.Known);
+    if (Error Refusal = takeTeamSize(Found, Made.Known).moveInto(Made.TeamSize))
+      return Refusal;
+    answerQueries(K.F, Found);
     guardTeamEffects(K.F, Found);
     Made.Map = Found.Map;
     return Error::success();
@@ -67,25 +73,42 @@ private:
     hoistInvariants(K.F);
     if (Out)
       printLoops(*Out, K.F);
+    markDimensions(K.F, Made.Map);
     if (isEnabled(Step::Divisions))
       replaceDivisions(K.F);
     exposeUpdates(K.F);
+    if (isEnabled(Step::DeferAtomics))
+      Made.AtomicTotals = deferAtomics(K, Made.Known, Made.Map);
+    if (isEnabled(Step::DropBarriers))
+      removeNeedlessBarriers(K.F);
 
     scheduleWaitingTeams(K.F, Made.Known);
     Made.Known = proveOrder(K.F, Made.Map, Made.Known);
     if (isEnabled(Step::DropSchedules))
       dropNeedlessSchedules(K.F, Made.Known);
-    if (isEnabled(Step::SpreadInnerLoop))
-      Made.Map = spreadInnerLoop(K.F, Made.Known, Made.Map);
+    Made.Known.Counting = proveCounting(K.F, Made.Known);
+    dropNeedlessLimits(K.F, Made.Known, Made.Map);
+    if (!isEnabled(Step::SpreadInnerLoop))
+      return Error::success();
+    if (const auto Staged = spreadInnerLoop(K.F, Made.Known, Made.Map)) {
+      Made.Map = Mapping::GroupPerThread;
+      Made.StagedBytes = *Staged;
+    }
     return Error::success();
   }
 
   Error placeItems() {
-    if (Error Refusal = planItems(K.F, Made.Map).moveInto(Made.Items))
+    if (Error Refusal =
+            planItems(K.F, Made.Known.SharedBytes + Made.StagedBytes, Made.Map)
+                .moveInto(Made.Items))
       return Refusal;
+    // A team that leaves early would not merge its bins.
+    if (isEnabled(Step::SplitRows) && hasRows(Made.Map) &&
+        Made.Items.BinBytes == 0)
+      Made.Items.setSplit(splitRows(K.F, Made.Known, Scratch));
     Across = emitItems(K, Made.Known, Made.Map, Made.Items, Scratch);
-    Made.SignalsEnd =
-        isEnabled(Step::Signal) && signalEnd(K, Made.Known, Across, Scratch);
+    Made.SignalsEnd = isEnabled(Step::Signal) &&
+                      signalEnd(K, Made.Known, Made.Items, Across, Scratch);
     simplify(K.F);
 
     // An array can be in registers only if all its indices are constants.
@@ -99,10 +122,12 @@ private:
   Error returnResults() {
     if (Across && isEnabled(Step::CarryResults))
       carryResults(K, Made.Known, *Across, Made.Arguments);
+    answerCarriedTests(K, Made.Arguments);
     simplify(K.F);
     // Only now has all that can be in registers left the stack.
     if (const uint64_t Bytes = stackBytes(K.F);
-        Bytes > policy::MaxRepeatedStackBytes && !K.Environment.isSpmd())
+        Bytes > policy::MaxRepeatedStackBytes &&
+        (!K.Environment.isSpmd() || Made.Map == Mapping::GroupPerTeam))
       return refuse("each thread would need its own " + Twine(Bytes) +
                     " bytes of the team's variables; use smaller ones");
     return Error::success();
@@ -110,7 +135,11 @@ private:
 
   Error dealOutLoops() {
     hoistInvariants(K.F);
-    Made.Loops = emitLoops(K, Made.Known, Made.Map);
+    if (isEnabled(Step::StridingLoops))
+      markStridingLoops(K.F);
+    Made.Loops =
+        emitLoops({K, Made.Known, Made.Map, Made.Items.Split.has_value(),
+                   Made.StagedBytes != 0});
     // This adds branches, which would have kept the loops from getting tiles.
     if (isEnabled(Step::CarryInputs))
       carryInputs(K, Made.Arguments);
@@ -131,6 +160,7 @@ private:
   }
 
   const Kernel &K;
+  Reading As;
   raw_ostream *Out;
   Detail Wanted;
   ZeroedScratch Scratch;
@@ -163,31 +193,55 @@ SmallVector<Function *> findCandidates(Module &M) {
     if (F.hasKernelCallingConv() && !F.isDeclaration() &&
         !F.hasFnAttribute(SeenAttribute) && kmpc::KernelEnvironment::of(F) &&
         (reduces(F) || reaches(F, {Fn::DistributeInit, Fn::DistributeLoop,
-                                   Fn::DistributeForLoop})))
+                                   Fn::DistributeForLoop, Fn::Parallel})))
       Kernels.push_back(&F);
   return Kernels;
+}
+
+/// Tries each way to read the kernel, and hands the first that works to `Use`.
+/// The last is the most general, so its reason for a refusal is returned.
+Error tryReadings(Function &Original, raw_ostream *Out, Detail Wanted,
+                  function_ref<void(const Kernel &, const Decisions &)> Use) {
+  for (const Reading As : {Reading::Regrouped, Reading::AsWritten}) {
+    const Kernel K(Original, *kmpc::KernelEnvironment::of(Original));
+    std::string Printed;
+    raw_string_ostream Buffer(Printed);
+    Expected<Decisions> Made =
+        Fuser(K, As, Out ? &Buffer : nullptr, Wanted).run();
+    if (!Made && As == Reading::Regrouped && reaches(Original, Fn::Parallel)) {
+      consumeError(Made.takeError());
+      continue;
+    }
+    if (Out)
+      *Out << Printed;
+    if (Made)
+      Use(K, *Made);
+    return Made.takeError();
+  }
+  llvm_unreachable("the last reading always returns");
 }
 
 /// Returns whether a fused kernel has taken the place of `Original`.
 bool fuse(Function &Original) {
   Original.addFnAttr(SeenAttribute);
   const StringRef Subject = reduces(Original) ? "reduction" : "loop";
-  const Kernel K(Original, *kmpc::KernelEnvironment::of(Original));
-  Expected<Decisions> Made = Fuser(K, nullptr, {}).run();
-  if (Made) {
-    remark<OptimizationRemark>(Original, "Fused",
-                               Subject + " " + summarise(*Made));
-    replaceKernel(K, Made->Known, buildPlan(K, *Made));
+  Error Refusal = tryReadings(
+      Original, nullptr, {}, [&](const Kernel &K, const Decisions &Made) {
+        remark<OptimizationRemark>(Original, "Fused",
+                                   Subject + " " + summarise(Made));
+        replaceKernel(K, Made.Known, buildPlan(K, Made));
+      });
+  if (!Refusal)
     return true;
-  }
 
   remark<OptimizationRemarkMissed>(
       Original, "NotFused",
-      Subject + " not fused: " + toString(Made.takeError()));
+      Subject + " not fused: " + toString(std::move(Refusal)));
   // The host library still chooses its grid under XTEAM_REPRODUCIBLE.
   if (reaches(Original, Fn::TeamsReduce)) {
     abi::KernelPlan Plain{};
-    Plain.MaxThreads = K.Environment.get(&abi::KernelEnvironment::MaxThreads);
+    Plain.MaxThreads = kmpc::KernelEnvironment::of(Original)->get(
+        &abi::KernelEnvironment::MaxThreads);
     attachPlan(Original, Plain);
   }
   return false;
@@ -211,13 +265,13 @@ void printKernels(const Module &M, Detail Wanted, raw_ostream &Out) {
   const std::unique_ptr<Module> Copy = CloneModule(M);
   for (Function *Original : findCandidates(*Copy)) {
     Out << "kernel " << Original->getName() << ":\n";
-    const Kernel K(*Original, *kmpc::KernelEnvironment::of(*Original));
-    if (Expected<Decisions> Made = Fuser(K, &Out, Wanted).run()) {
-      printDecisions(Out, *Made);
-      Out << "  plan: " << toText(buildPlan(K, *Made)) << '\n';
-    } else {
-      Out << "  not fused: " << toString(Made.takeError()) << '\n';
-    }
+    Error Refusal = tryReadings(
+        *Original, &Out, Wanted, [&](const Kernel &K, const Decisions &Made) {
+          printDecisions(Out, Made);
+          Out << "  plan: " << toText(buildPlan(K, Made)) << '\n';
+        });
+    if (Refusal)
+      Out << "  not fused: " << toString(std::move(Refusal)) << '\n';
   }
 }
 

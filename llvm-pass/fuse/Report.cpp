@@ -8,14 +8,21 @@ std::string summarise(const Decisions &Made) {
   std::string Text;
   raw_string_ostream Out(Text);
   const LoopPlan &Loops = Made.Loops;
-  Out << "fused into one loop over "
-      << (hasRows(Made.Map) ? "rows, with a group of threads for each"
-                            : "the grid");
+  if (Made.Map == Mapping::TeamPerTeam)
+    Out << "fused with its own teams and threads";
+  else
+    Out << "fused into one loop over "
+        << (hasRows(Made.Map) ? "rows, with a group of threads for each"
+                              : "the grid");
   if (Loops.RunLength > 1)
     Out << ", " << Loops.RunLength << " consecutive iterations at a time";
+  if (Loops.IsInterchanged)
+    Out << ", with threads along the index that is contiguous in memory";
+  if (Loops.BlockHeight > 1)
+    Out << ", " << Loops.BlockHeight << " rows of the nest at a time";
   if (Loops.BytesInFlight != 0)
     Out << ", " << Loops.BytesInFlight << " bytes in flight";
-  if (Made.Known.isObserved())
+  if (Made.Known.isObserved() && Made.Map != Mapping::TeamPerTeam)
     Out << ", one iteration at a time because it " << Made.Known.Observer;
   if (Loops.KeptSchedule != Reliance::Never)
     Out << ", in the order of its schedule"
@@ -24,9 +31,20 @@ std::string summarise(const Decisions &Made) {
                 : " if the program fixes the launch");
   if (Made.Known.Waits && !keepsTeams(Made.Map))
     Out << ", with teams kept apart because they may wait for each other";
+  if (Made.Items.Split)
+    Out << ", or several teams if rows are few";
+  if (Made.StagedBytes != 0)
+    Out << "; each row added in order through shared memory";
+  if (Made.Known.SharedBytes != 0)
+    Out << "; " << Made.Known.SharedBytes
+        << " bytes of the team's variables in shared memory";
   if (Made.Items.Layout.Bytes != 0)
     Out << "; " << Made.Items.Layout.Bytes
         << " bytes reduced in one team step and one grid step";
+  if (Made.AtomicTotals != 0)
+    Out << "; the atomic updates of " << Made.AtomicTotals
+        << (Made.AtomicTotals == 1 ? " address" : " addresses")
+        << " among them";
   if (Made.Items.BinBytes != 0)
     Out << "; " << Made.Items.BinBytes << " bytes of arrays kept as bins";
   return Text;
@@ -59,7 +77,8 @@ void printLoops(raw_ostream &Out, Function &F) {
     if (!L)
       continue;
     Out << "  loop: over="
-        << pick(Nest.level(), {"grid", "teams", "lanes", "last-team"})
+        << pick(Nest.level(),
+                {"grid", "teams", "lanes", "last-team", "one-thread"})
         << " extents=";
     ListSeparator Times(",");
     for (const Extent &Each : Nest.extents(*L)) {
@@ -80,6 +99,8 @@ static void printFacts(raw_ostream &Out, const Facts &Known) {
                              {Known.Waits, "waits"},
                              {Known.RepeatsLoop, "repeats-loop"},
                              {Known.RunsSeveralLoops, "runs-several-loops"},
+                             {Known.CountsTeams, "counts-teams"},
+                             {Known.CountsThreads, "counts-threads"},
                              {Known.HasPrivateState, "private-state"},
                              {Known.NeedsRuntimeState, "needs-runtime-state"}})
     if (Holds)

@@ -43,6 +43,15 @@ private:
   }
 };
 
+/// Asks whether this thread runs a `single`, `master` or `masked` construct.
+struct OneThreadCall : CallView<OneThreadCall, Fn::FirstThread, Fn::Masked> {
+  /// Xteam's runtime gives `single` to the first thread.
+  Value *chosenThread() const {
+    return isCall(Call, Fn::Masked) ? operand(2).get()
+                                    : Constant::getNullValue(Call->getType());
+  }
+};
+
 /// OpenMPOpt's barrier after code that it leaves to thread 0.
 struct GuardBarrier : CallView<GuardBarrier, Fn::GuardBarrier> {
   /// The query that starts the guard. Null for any other use of the barrier.

@@ -81,7 +81,7 @@ Visibility MemoryVisibility::touchedByCall(const CallBase &Call) const {
   // A variable whose address is passed to such a call has escaped.
   if (Kind == CallKind::Acts)
     return StackEscapes ? Visibility::Either : Visibility::Public;
-  if (Kind == CallKind::ObservesTeam)
+  if (Kind == CallKind::ObservesTeam || Kind == CallKind::AsksThread)
     return Visibility::None;
   if (Kind != CallKind::Computes)
     return Visibility::Either;

@@ -17,7 +17,8 @@ bool usesSharedMemory(const Instruction &I) {
     if (!Operand->getType()->isPointerTy())
       return false;
     const auto *Global = dyn_cast<GlobalVariable>(getUnderlyingObject(Operand));
-    return Global && Global->getAddressSpace() == SharedAddressSpace;
+    return Global && Global->getAddressSpace() == SharedAddressSpace &&
+           !Global->hasAttribute(TeamVariableAttribute);
   });
 }
 
@@ -32,6 +33,9 @@ static CallKind classifyByName(const Function &Callee) {
   case Fn::TeamNumber:
   case Fn::NumTeams:
     return CallKind::ObservesTeam;
+  case Fn::ThreadNumber:
+  case Fn::NumThreads:
+    return CallKind::AsksThread;
   default:
     return is_contained({"printf", "vprintf", "puts", "abort", "__assert_fail",
                          "__assertfail"},

@@ -15,7 +15,9 @@ enum class CallKind {
   Acts,
   /// Tells which team calls it.
   ObservesTeam,
-  /// Tells which thread calls it, or communicates with other threads.
+  /// Is OpenMP's routine for the thread's number, or for how many there are.
+  AsksThread,
+  /// Tells in another way which thread calls it, or communicates with others.
   ObservesThread,
   /// May do anything, and may need the runtime's state.
   Unknown,
@@ -26,8 +28,11 @@ CallKind classify(const CallBase &Call);
 /// Whether only its definition can tell what a call does.
 bool needsDefinition(const CallBase &Call);
 
-/// Whether `I` names a variable in shared memory, of which each team has a
-/// copy.
+/// Marks a variable in shared memory that stands for a local one of a team.
+inline constexpr StringLiteral TeamVariableAttribute = "xteam-team-variable";
+
+/// Whether `I` names another variable in shared memory, of which each team has
+/// a copy that outlives its iterations.
 bool usesSharedMemory(const Instruction &I);
 
 /// Vendor maths. It is never inlined, so that all targets see the same loop.

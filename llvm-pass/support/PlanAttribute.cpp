@@ -17,7 +17,14 @@ constexpr StringLiteral ItemsAttribute = "xteam-reduced-items";
 constexpr StringLiteral NameSeparator = "_xteam_";
 
 // In the order of their enums.
-constexpr StringLiteral Shapes[] = {"plain", "grid", "flat", "rows"};
+constexpr StringLiteral Shapes[] = {"plain", "grid", "flat", "rows",
+                                    "as-written"};
+constexpr StringLiteral Countings[] = {"exact", "at-most", "hidden",
+                                       "not-asked"};
+constexpr StringLiteral RowGroups[] = {"by-length", "whole-team", "few-lanes"};
+constexpr StringLiteral Operations[] = {"end", "const", "var", "sext", "zext",
+                                        "add", "sub",   "mul", "div",  "shl",
+                                        "shr", "min",   "max"};
 constexpr StringLiteral Uses[] = {"result", "result-read-by-all", "bins",
                                   "input"};
 
@@ -35,15 +42,26 @@ constexpr std::pair<StringLiteral, uint32_t KernelPlan::*> Numbers[] = {
     {"work-per-iteration", &KernelPlan::WorkPerIteration},
     {"has-inner-loop", &KernelPlan::HasInnerLoop},
     {"run-length", &KernelPlan::RunLength},
+    {"length-per-lane", &KernelPlan::LengthPerLane},
+    {"loops-per-row", &KernelPlan::LoopsPerRow},
+    {"can-split-rows", &KernelPlan::CanSplitRows},
     {"accumulator-bytes", &KernelPlan::AccumulatorBytes},
     {"bin-bytes", &KernelPlan::BinBytes},
     {"reads-neighbours", &KernelPlan::ReadsNeighbours},
     {"variables", &KernelPlan::NumVariables},
 };
-static_assert(sizeof(KernelPlan) == std::size(Numbers) * sizeof(uint32_t) +
-                                        sizeof(KernelPlan::Shape) +
-                                        sizeof(KernelPlan::NumArguments) +
-                                        sizeof(KernelPlan::Arguments),
+constexpr std::pair<StringLiteral, abi::Formula KernelPlan::*> Formulas[] = {
+    {"team-size", &KernelPlan::TeamSize},
+    {"trip-count", &KernelPlan::TripCount},
+    {"row-length", &KernelPlan::RowLength},
+};
+static_assert(sizeof(KernelPlan) ==
+                  std::size(Numbers) * sizeof(uint32_t) +
+                      std::size(Formulas) * sizeof(abi::Formula) +
+                      sizeof(KernelPlan::Counting) +
+                      sizeof(KernelPlan::Groups) + sizeof(KernelPlan::Shape) +
+                      sizeof(KernelPlan::NumArguments) +
+                      sizeof(KernelPlan::Arguments),
               "each field of the plan needs a name");
 
 /// These follow an argument's use, with commas between them.
@@ -70,10 +88,40 @@ bool parseArgument(StringRef Text, KernelPlan &Plan) {
   return parseName(Parts.front(), Uses, Argument.Use);
 }
 
+/// Its steps have commas between them, and a colon before an operand.
+bool parseFormula(StringRef Text, abi::Formula &Into) {
+  const auto Parts = to_vector(split(Text, ','));
+  return Parts.size() <= abi::MaxFormulaSteps &&
+         all_of(zip(Parts, Into.Steps), [](auto Pair) {
+           auto [Part, Step] = Pair;
+           const auto [Name, Operand] = Part.split(':');
+           return parseName(Name, Operations, Step.Does) &&
+                  (Operand.empty() || to_integer(Operand, Step.Operand));
+         });
+}
+
+void printFormula(raw_ostream &Out, const abi::Formula &Printed) {
+  ListSeparator Comma(",");
+  for (const auto [Does, Operand] : Printed.Steps) {
+    if (Does == abi::Operation::End)
+      return;
+    Out << Comma << Operations[static_cast<size_t>(Does)];
+    if (Does < abi::Operation::Add)
+      Out << ':' << Operand;
+  }
+}
+
 bool parseField(StringRef Text, KernelPlan &Plan) {
   const auto [Name, Value] = Text.split('=');
   if (Name == "shape")
     return parseName(Value, Shapes, Plan.Shape);
+  if (Name == "team-count")
+    return parseName(Value, Countings, Plan.Counting);
+  if (Name == "row-groups")
+    return parseName(Value, RowGroups, Plan.Groups);
+  for (auto [Known, Field] : Formulas)
+    if (Name == Known)
+      return parseFormula(Value, Plan.*Field);
   if (Name == "argument")
     return parseArgument(Value, Plan);
   return any_of(Numbers, [&](const auto &Number) {
@@ -90,6 +138,13 @@ std::string toText(const KernelPlan &Plan) {
   for (auto [Name, Field] : Numbers)
     if (Plan.*Field != 0)
       Out << ' ' << Name << '=' << Plan.*Field;
+  if (Plan.Counting != abi::TeamCount::Exact)
+    Out << " team-count=" << Countings[static_cast<size_t>(Plan.Counting)];
+  if (Plan.Groups != abi::RowGroup::ByLength)
+    Out << " row-groups=" << RowGroups[static_cast<size_t>(Plan.Groups)];
+  for (auto [Name, Field] : Formulas)
+    if (Plan.*Field)
+      printFormula(Out << ' ' << Name << '=', Plan.*Field);
   for (const ArgumentPlan &Argument :
        ArrayRef(Plan.Arguments, Plan.NumArguments)) {
     Out << " argument=" << Uses[static_cast<size_t>(Argument.Use)];

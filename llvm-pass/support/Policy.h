@@ -57,12 +57,17 @@ inline constexpr unsigned MaxAtomicItems = 4;
 /// The host library keeps this memory between launches.
 inline constexpr uint64_t MaxGlobalBinBytes = 200 << 20;
 /// NVIDIA allows 48 KiB of static shared memory, and the runtime needs some.
-inline constexpr uint64_t MaxSharedBinBytes = 40 << 10;
+/// The team's variables come first, and bins get the rest.
+inline constexpr uint64_t MaxStaticSharedBytes = 40 << 10;
 /// One for each bank of shared memory.
 inline constexpr uint32_t MaxBinCopies = 32;
 /// Digits of an exact sum in shared memory: three for a value, one for its
 /// sums, and one on each side for smaller and larger values.
 inline constexpr uint32_t MaxSumWindow = 6;
+
+/// Each address that atomics update becomes an item, in every thread's
+/// registers.
+inline constexpr unsigned MaxAtomicTotals = 16;
 
 // Tiles
 
@@ -88,6 +93,27 @@ inline constexpr unsigned FinishDepth = 4;
 inline constexpr unsigned MaxTileWork = 640;
 /// Each copy of a maths function is compiled again. This counts exponentials.
 inline constexpr unsigned MaxTileCallBulk = 8;
+
+/// A serial loop with a smaller constant step does not stride over a team.
+inline constexpr unsigned MinStridingStep = 32;
+
+/// Threads that follow a shorter innermost loop would not fill a sector.
+inline constexpr unsigned MinBlockColumns = 16;
+/// Below this, a nest is too quick for the order of its accesses to matter.
+inline constexpr unsigned MinInterchangedTrips = 1024;
+/// What a block's iterations may load together, neighbours counted every time.
+inline constexpr unsigned MaxBlockBytes = 224;
+
+// Rows
+
+/// The elements that keep one lane busy in a row's loop without tiles.
+inline constexpr unsigned MinLengthPerLane = 4;
+/// Where lanes would read no memory side by side, a row gets more than one only
+/// to fill the device.
+inline constexpr unsigned UnsharedLengthPerLane = 1 << 30;
+/// Shared memory for the terms of sums that keep their order. A compute unit
+/// then holds six teams, and a lane has a tile's worth of loads in flight.
+inline constexpr unsigned StagedBytesPerLane = 128, MaxStagedTermsPerLane = 16;
 
 // Estimates of a body's work, in instructions, and of a kernel's registers
 

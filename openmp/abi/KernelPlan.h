@@ -5,7 +5,7 @@
 #ifndef XTEAM_ABI_KERNELPLAN_H
 #define XTEAM_ABI_KERNELPLAN_H
 
-#include <stdint.h>
+#include "Formula.h"
 
 namespace xteam::abi {
 
@@ -15,12 +15,34 @@ enum class LoopShape : uint32_t {
   Plain,
   /// `distribute parallel for`: the iterations go to all threads of the grid.
   Grid,
-  /// `distribute` alone: each thread stands for a team. If the user fixed the
-  /// team count, the launch must have one thread per team.
+  /// `distribute` alone: each thread stands for a team. Under UserTeamCount,
+  /// the launch must have one thread per team.
   Flat,
   /// `distribute` around `parallel`: the trip count is that of the outer loop,
   /// and the kernel gives each of its iterations to some lanes or to a team.
   Rows,
+  /// The program's teams and threads are the hardware's, whatever they do.
+  AsWritten,
+};
+
+/// What the program can tell of the team count that it has asked for.
+enum class TeamCount : uint32_t {
+  Exact,
+  /// It could tell if more teams than that had iterations.
+  AtMost,
+  /// Nothing, so the count only bounds the launch.
+  Hidden,
+  /// It has no `teams`, and cannot tell that its threads are in many.
+  NotAsked,
+};
+
+/// The threads that a kernel may give to a row.
+enum class RowGroup : uint32_t {
+  /// As many as it keeps busy, from one to a whole team.
+  ByLength,
+  WholeTeam,
+  /// As few lanes as keep the device busy, since one adds up the row in order.
+  FewLanes,
 };
 
 /// What a kernel does with the memory behind a small argument.
@@ -28,7 +50,8 @@ enum class ArgumentUse : uint32_t {
   /// One thread reads the old value and stores the result. It may be pinned
   /// host memory.
   Result,
-  /// A result whose old value every thread reads (`omp_orig`). Pinned memory is
+  /// A result whose old value every thread reads (`omp_orig`), or that atomics
+  /// may update. Pinned memory is
   /// for launches that also carry the value.
   ResultReadByAll,
   /// The last team reads and stores exactly CarriedBytes, which are never
@@ -62,6 +85,9 @@ inline constexpr uint32_t MaxCarriedWords = 64;
 
 struct KernelPlan {
   LoopShape Shape;
+  TeamCount Counting;
+  /// The `num_threads` of all regions, if the kernel leaves it to the launch.
+  Formula TeamSize;
   /// Scratch bytes for each team. Any content.
   uint32_t TeamBytes;
   /// Scratch bytes that are zero before a launch; the kernel leaves them zero.
@@ -97,6 +123,16 @@ struct KernelPlan {
   uint32_t HasInnerLoop;
   /// Consecutive iterations that one thread takes at a time.
   uint32_t RunLength;
+  /// For a kernel without `teams`, whose loop the compiler does not count.
+  Formula TripCount;
+  /// With rows: the iterations of the first row's first loop, how many of them
+  /// keep a lane busy, and how many loops a row has.
+  Formula RowLength;
+  uint32_t LengthPerLane;
+  uint32_t LoopsPerRow;
+  RowGroup Groups;
+  /// Nonzero if the kernel understands SplitRows.
+  uint32_t CanSplitRows;
   /// Size of all reduction items together; zero without a reduction.
   uint32_t AccumulatorBytes;
   /// Of those, the arrays that are bins.
@@ -124,7 +160,7 @@ enum ExtraArgument : uint32_t {
 inline constexpr uint32_t ScratchAlignment = 16;
 
 enum LaunchFlag : uint64_t {
-  /// A clause or OMP_NUM_TEAMS set the team count, so the program may rely on
+  /// A clause or OMP_NUM_TEAMS set the team count, and the program may rely on
   /// it.
   UserTeamCount = 1U << 0,
   /// Teams merge with atomics, in place of the last team's tree.
@@ -137,9 +173,13 @@ enum LaunchFlag : uint64_t {
   ResultsInMailbox = 1U << 3,
   /// As UserTeamCount, for the size of a team.
   UserTeamSize = 1U << 4,
+  /// There are several teams for each of at most MaxSplitRows rows.
+  SplitRows = 1U << 5,
   /// Shifted left by N: the data of Arguments[N] is in the carried words.
   FirstArgumentCarried = 1U << 8,
 };
+
+inline constexpr uint32_t MaxSplitRows = 512;
 
 inline constexpr uint64_t MailboxMark = uint64_t{1} << 32;
 

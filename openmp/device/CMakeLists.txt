@@ -19,6 +19,7 @@ set(sources
   fused/Loops.cpp
   fused/Mailbox.cpp
   fused/Records.cpp
+  fused/Rows.cpp
   fused/SumBins.cpp
   reduction/CompilerCalls.cpp
   reduction/EntryPoints.cpp

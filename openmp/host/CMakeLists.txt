@@ -9,12 +9,14 @@ add_library(xteam-host STATIC
   Device.cpp
   DeviceCount.cpp
   DeviceProbe.cpp
+  Formulas.cpp
   HeldMappings.cpp
   Launch.cpp
   LaunchChoice.cpp
   LaunchTable.cpp
   MapEntries.cpp
   PinnedResults.cpp
+  RowLaunch.cpp
   RunningKernel.cpp
   ScratchPool.cpp
   Settings.cpp

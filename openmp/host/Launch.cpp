@@ -4,6 +4,7 @@
 #include "Launch.h"
 #include "CarriedInputs.h"
 #include "Device.h"
+#include "Formulas.h"
 #include "HeldMappings.h"
 #include "LaunchChoice.h"
 #include "PinnedResults.h"
@@ -30,9 +31,10 @@ static uint32_t userCount(uint32_t Clause, uint32_t Variable) {
 }
 
 static LaunchRequest makeRequest(const KernelArguments &Arguments,
-                                 int32_t NumTeams) {
+                                 int32_t NumTeams, const abi::KernelPlan &Plan,
+                                 const MapEntries &Entries) {
   const Settings &Wanted = settings();
-  return {
+  LaunchRequest Request = {
       .TripCount = Arguments.TripCount,
       .Teams = NumTeams == abi::NoTeamsConstruct
                    ? 1
@@ -40,7 +42,15 @@ static LaunchRequest makeRequest(const KernelArguments &Arguments,
       .Threads = userCount(Arguments.ThreadLimit[0], Wanted.TeamsThreadLimit),
       .Reproducible = Wanted.Reproducible,
       .UsesDynamicShared = Arguments.DynamicSharedBytes != 0,
+      .RowLength = evaluate(Plan.RowLength, Entries),
   };
+  Request.Threads =
+      userCount(evaluate(Plan.TeamSize, Entries), Request.Threads);
+  if (Plan.Counting == abi::TeamCount::NotAsked) {
+    Request.Teams = 0;
+    Request.TripCount = evaluate(Plan.TripCount, Entries);
+  }
+  return Request;
 }
 
 static LaunchChoice choose(const abi::KernelPlan &Plan,
@@ -82,9 +92,9 @@ private:
   void *Region;
   KernelArguments Arguments;
   const abi::KernelPlan &Plan;
+  MapEntries Entries;
   LaunchRequest Request;
   LaunchChoice Choice;
-  MapEntries Entries;
   PinnedResults Results;
   CarriedInputs Inputs;
   std::unique_ptr<Scratch> Memory;
@@ -98,12 +108,15 @@ Launch::Launch(const void *Location, Device &Target, int32_t NumTeams,
                void *Region, const KernelArguments &Given,
                const abi::KernelPlan &Plan)
     : Location(briefLocation(Location)), Target(Target), Region(Region),
-      Arguments(Given), Plan(Plan), Request(makeRequest(Given, NumTeams)),
-      Choice(choose(Plan, Request, Target)), Entries(Given, numExtra()) {
+      Arguments(Given), Plan(Plan), Entries(Given, numExtra()),
+      Request(makeRequest(Given, NumTeams, Plan, Entries)),
+      Choice(choose(Plan, Request, Target)) {
   Arguments.NumTeams[0] = Choice.Shape.Teams;
   Arguments.ThreadLimit[0] = Choice.Shape.Threads;
-  if (Request.Teams != 0)
+  if (keepsTeamCount(Plan, Request))
     Extra[abi::Flags] |= abi::UserTeamCount;
+  if (Choice.SplitsRows)
+    Extra[abi::Flags] |= abi::SplitRows;
   if (Request.Threads != 0)
     Extra[abi::Flags] |= abi::UserTeamSize;
   if (std::holds_alternative<AtomicFinish>(Choice.Shape.Finish))
@@ -204,7 +217,7 @@ void Launch::checkArguments(const char *KernelName) const {
 std::string Launch::describeOrigin() const {
   if (Choice.Row)
     return Target.Tuned->Origin + ":" + std::to_string(Choice.Row->Line);
-  if (Request.Teams != 0)
+  if (Request.Teams != 0 && Request.Teams == Choice.Shape.Teams)
     return "user";
   if (Request.Reproducible)
     return "reproducible";

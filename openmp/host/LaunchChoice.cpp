@@ -1,4 +1,5 @@
 #include "LaunchChoice.h"
+#include "RowLaunch.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,7 +8,10 @@ namespace xteam::host {
 
 namespace {
 
-constexpr uint32_t PortableTeamCount = 1024;
+constexpr uint32_t PortableTeamCount = 1024, PortableComputeUnits = 128;
+/// Clang's default for NVIDIA. A program that numbers its threads may have no
+/// room for more.
+constexpr uint32_t CompilersTeamSize = 128;
 /// AMD devices count the threads of a grid in 32 bits.
 constexpr uint64_t MaxGridThreads = INT32_MAX;
 /// Smaller teams leave lanes idle.
@@ -41,7 +45,8 @@ static uint64_t runCount(const abi::KernelPlan &Plan, uint64_t TripCount) {
 
 uint32_t usefulTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
                      uint32_t Threads, uint64_t Teams) {
-  uint64_t Busy = Plan.Shape == abi::LoopShape::Rows
+  uint64_t Busy = Plan.Shape == abi::LoopShape::Rows ||
+                          Plan.Shape == abi::LoopShape::AsWritten
                       ? TripCount
                       : divideUp(runCount(Plan, TripCount), Threads);
   uint64_t Affordable = MaxTeamScratchBytes / std::max(Plan.TeamBytes, 1U);
@@ -82,7 +87,7 @@ static LaunchShape spread(const abi::KernelPlan &Plan, uint64_t TripCount,
 }
 
 static bool suitsOneTeam(const abi::KernelPlan &Plan, uint64_t TripCount) {
-  return Plan.Shape != abi::LoopShape::Rows && Plan.AccumulatorBytes != 0 &&
+  return !Plan.HasInnerLoop && Plan.AccumulatorBytes != 0 &&
          TripCount <= OneTeamBytes / std::max(Plan.BytesPerIteration, 1U) &&
          TripCount <= OneTeamWork / std::max(Plan.WorkPerIteration, 1U);
 }
@@ -109,7 +114,6 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
     FixedThreads = Largest;
   // One large team finds more of a stencil's neighbours in its unit's cache.
   if (FixedThreads == 0 && reducesStencil(Plan) &&
-      Plan.Shape != abi::LoopShape::Rows &&
       TripCount / Largest > uint64_t{16} * ComputeUnits)
     FixedThreads = Largest;
   if (FixedThreads == 0 && suitsOneTeam(Plan, TripCount)) {
@@ -120,12 +124,8 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
   uint32_t Threads = FixedThreads != 0
                          ? FixedThreads
                          : std::min(abi::PortableTeamSize, Largest);
-  uint64_t Teams = residentTeams(Plan, Threads, ComputeUnits);
-  // Rows wait on memory more than they use it, so they gain from any room that
-  // the kernel leaves, once there are enough to pay for more teams.
-  if (Plan.Shape == abi::LoopShape::Rows && TripCount / 4 >= Teams * Threads)
-    Teams *= 4;
-  return spread(Plan, TripCount, Threads, Teams);
+  return spread(Plan, TripCount, Threads,
+                residentTeams(Plan, Threads, ComputeUnits));
 }
 
 /// Iterations that may be long are worth every compute unit, however few they
@@ -139,18 +139,6 @@ static uint32_t threadsToReachEveryUnit(const abi::KernelPlan &Plan,
                  Threads <= maxThreads(Plan)
              ? Threads
              : 0;
-}
-
-/// Reads only those parts of the plan that are the same for every target.
-static LaunchShape reproducibleShape(const abi::KernelPlan &Plan,
-                                     uint64_t TripCount,
-                                     uint32_t FixedThreads) {
-  abi::KernelPlan Portable = Plan;
-  Portable.TeamBytes = Plan.AccumulatorBytes;
-  uint32_t Threads = FixedThreads != 0
-                         ? FixedThreads
-                         : std::min(abi::PortableTeamSize, maxThreads(Plan));
-  return spread(Portable, TripCount, Threads, PortableTeamCount);
 }
 
 /// Zero if the bins are better off in global memory.
@@ -177,7 +165,8 @@ static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
                                                 const TableRow &Row,
                                                 uint32_t ComputeUnits) {
   for (LaunchShape Shape : Row.Candidates) {
-    if (!Shape.canRun(Plan) || Shape.Threads > maxThreads(Plan))
+    if (!Shape.canRun(Plan) || Shape.Threads > maxThreads(Plan) ||
+        (Plan.HasInnerLoop && Shape.Teams == 1))
       continue;
     // In a row for a kernel with fewer registers, a full device is a few more
     // teams than fit, and those would run on a nearly empty device at the end.
@@ -193,34 +182,121 @@ static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
   return std::nullopt;
 }
 
-LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
-                          const LaunchRequest &Request,
-                          const DeviceLimits &Limits,
-                          const LaunchTable *Table) {
-  uint64_t TripCount = assumedTripCount(Request);
-  // In a flat kernel each thread is a team of one, which meets any limit.
-  bool IsFlat = Plan.Shape == abi::LoopShape::Flat;
-  uint32_t Threads = IsFlat ? 0 : std::min(Request.Threads, maxThreads(Plan));
+bool keepsTeamCount(const abi::KernelPlan &Plan, const LaunchRequest &Request) {
+  if (Request.Teams == 0)
+    return false;
+  // Only where threads or groups stand for teams can there be more of those.
+  const bool MayExceed =
+      Plan.Shape == abi::LoopShape::Flat || Plan.Shape == abi::LoopShape::Rows;
+  return Request.Teams == 1 || Plan.Counting == abi::TeamCount::Exact ||
+         (Plan.Counting == abi::TeamCount::AtMost && MayExceed &&
+          (Request.TripCount == 0 || Request.TripCount > Request.Teams));
+}
 
-  if (Request.Teams != 0) {
-    if (Threads == 0)
-      Threads = IsFlat ? 1 : std::min(abi::PortableTeamSize, maxThreads(Plan));
-    return {{defaultStrategy(Plan, Request.Teams), Request.Teams, Threads}};
-  }
-  if (Request.Reproducible)
-    return {reproducibleShape(Plan, TripCount, Threads)};
+/// The team size where the program names none, and gets its team count.
+static uint32_t threadsOfOwnTeams(const abi::KernelPlan &Plan, uint32_t Teams) {
+  if (Plan.Shape == abi::LoopShape::Flat)
+    return 1;
+  if (Plan.Shape != abi::LoopShape::AsWritten)
+    return std::min(abi::PortableTeamSize, maxThreads(Plan));
+  if (Plan.Counting == abi::TeamCount::Exact)
+    return CompilersTeamSize;
+  return Teams == 1 ? maxThreads(Plan) : abi::PortableTeamSize;
+}
+
+static LaunchChoice chooseForRows(const abi::KernelPlan &Plan,
+                                  const LaunchRequest &Request,
+                                  uint32_t MaxTeams, uint32_t MaxThreads,
+                                  uint32_t ComputeUnits) {
+  const uint64_t Rows = assumedTripCount(Request);
+  const RowGrid Grid =
+      chooseRowGrid(Plan, {Rows, Request.RowLength,
+                           usefulTeams(Plan, UINT32_MAX, MaxThreads, MaxTeams),
+                           MaxThreads, ComputeUnits});
+  const auto Teams = static_cast<uint32_t>(Grid.Teams);
+  return {{defaultStrategy(Plan, Teams), Teams, Grid.Threads},
+          nullptr,
+          0,
+          Grid.SplitsRows};
+}
+
+/// For a launch that must not depend on the device.
+static LaunchChoice choosePortably(const abi::KernelPlan &Plan,
+                                   const LaunchRequest &Request,
+                                   uint32_t Threads) {
+  abi::KernelPlan Portable = Plan;
+  Portable.TeamBytes = Plan.AccumulatorBytes;
+  // Without `num_teams`, a kernel may allow larger teams on one target only.
+  if (Request.Teams == 0 && Plan.Counting != abi::TeamCount::Exact)
+    Threads = std::min(Threads, abi::PortableTeamSize);
+  if (Threads == 0)
+    Threads = std::min(abi::PortableTeamSize, maxThreads(Plan));
+  if (Plan.Shape == abi::LoopShape::Rows)
+    return chooseForRows(Plan, Request,
+                         Request.Teams != 0 ? Request.Teams : UINT32_MAX,
+                         Threads, PortableComputeUnits);
+  if (Request.Teams == 0)
+    return {spread(Portable, assumedTripCount(Request), Threads,
+                   PortableTeamCount)};
+  const uint32_t Teams = std::min(
+      Request.Teams, PortableTeamCount * abi::PortableTeamSize / Threads);
+  return {{defaultStrategy(Plan, Teams), Teams, Threads}};
+}
+
+/// `Threads` bounds the team size, unless it is zero.
+static LaunchChoice chooseForDevice(const abi::KernelPlan &Plan,
+                                    const LaunchRequest &Request,
+                                    uint32_t Threads,
+                                    const DeviceLimits &Limits,
+                                    const LaunchTable *Table) {
+  const uint64_t TripCount = assumedTripCount(Request);
   if (uint32_t Bytes = sharedBytesForBins(Plan, Request, Limits))
     return {spread(Plan, TripCount, Threads != 0 ? Threads : maxThreads(Plan),
                    Limits.ComputeUnits),
             nullptr, Bytes};
-  if (Threads == 0)
-    Threads = threadsToReachEveryUnit(Plan, TripCount, Limits.ComputeUnits);
+  if (uint32_t Few =
+          threadsToReachEveryUnit(Plan, TripCount, Limits.ComputeUnits);
+      Few != 0 && (Threads == 0 ||
+                   (Few < Threads && Plan.Counting != abi::TeamCount::Exact)))
+    Threads = Few;
   if (Table && Threads == 0)
     if (const TableRow *Row = Table->nearestRow(Plan, TripCount))
       if (auto Shape =
               firstThatRuns(Plan, TripCount, *Row, Limits.ComputeUnits))
         return {*Shape, Row};
+  if (Plan.Shape == abi::LoopShape::Rows)
+    return chooseForRows(
+        Plan, Request, Request.Teams != 0 ? Request.Teams : UINT32_MAX,
+        Threads != 0 ? Threads : maxThreads(Plan), Limits.ComputeUnits);
   return {shapeByRule(Plan, TripCount, Threads, Limits.ComputeUnits)};
+}
+
+LaunchChoice chooseLaunch(const abi::KernelPlan &Plan,
+                          const LaunchRequest &Request,
+                          const DeviceLimits &Limits,
+                          const LaunchTable *Table) {
+  // In a flat kernel each thread is a team of one, which meets any limit.
+  const bool IsFlat = Plan.Shape == abi::LoopShape::Flat;
+  uint32_t Threads = IsFlat ? 0 : std::min(Request.Threads, maxThreads(Plan));
+  const bool KeepsCount = keepsTeamCount(Plan, Request);
+  if (Threads == 0 && (KeepsCount || Plan.Shape == abi::LoopShape::AsWritten))
+    Threads = threadsOfOwnTeams(Plan, Request.Teams);
+  if (KeepsCount)
+    return {{defaultStrategy(Plan, Request.Teams), Request.Teams, Threads}};
+
+  if (Request.Reproducible || (Request.Teams != 0 && Request.Threads != 0))
+    return choosePortably(Plan, Request, Threads);
+  LaunchChoice Choice = chooseForDevice(Plan, Request, Threads, Limits, Table);
+  if (Request.Teams != 0 && Choice.Shape.Teams > Request.Teams) {
+    // Larger teams make up for the missing ones.
+    const uint64_t Wanted = uint64_t{Choice.Shape.Teams} * Choice.Shape.Threads;
+    Choice.Shape = {
+        defaultStrategy(Plan, Request.Teams), Request.Teams,
+        static_cast<uint32_t>(std::min<uint64_t>(
+            std::bit_floor(Wanted / Request.Teams), maxThreads(Plan)))};
+    Choice.Row = nullptr;
+  }
+  return Choice;
 }
 
 LaunchShape choosePlainLaunch(const LaunchRequest &Request) {

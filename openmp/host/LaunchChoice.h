@@ -15,6 +15,8 @@ struct LaunchRequest {
   uint32_t Threads = 0;
   bool Reproducible = false;
   bool UsesDynamicShared = false;
+  /// Of the first row; zero if only the kernel knows.
+  uint64_t RowLength = 0;
 };
 
 struct DeviceLimits {
@@ -29,7 +31,13 @@ struct LaunchChoice {
   const TableRow *Row = nullptr;
   /// Dynamic shared memory for the bins.
   uint32_t SharedBytes = 0;
+  /// As abi::SplitRows.
+  bool SplitsRows = false;
 };
+
+/// Whether the program could tell if it got another team count than it asks
+/// for. Otherwise that is only an upper bound.
+bool keepsTeamCount(const abi::KernelPlan &Plan, const LaunchRequest &Request);
 
 /// The most team scratch that a launch takes unless the program fixes its team
 /// count.

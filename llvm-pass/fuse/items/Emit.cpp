@@ -77,6 +77,16 @@ struct Emitter {
           {IsTeamStep ? B.getInt32(abi::WholeTeam) : groupWidth(B, Map),
            B.getInt32(ToAll)});
     }
+    if (Plan.Split && Plan.Split->Reduces &&
+        Plan.Split->Reduces->Call == R.Call) {
+      Value *Skipped = B.CreateMul(
+          B.CreateZExt(callRuntime(B, Runtime::TeamCount), B.getInt64Ty()),
+          B.getInt64(Plan.Layout.Bytes));
+      HasResult =
+          Mine.call(B, Runtime::ReduceRow,
+                    {B.CreatePtrAdd(K.argument(abi::TeamScratch), Skipped),
+                     Plan.Split->Arrivals, rowParts(B)});
+    }
     Mine.finish(B, R, HasResult);
   }
 
@@ -111,8 +121,9 @@ struct Emitter {
   Value *emitGridStep(IRBuilderBase &B, const PackedRecord &Mine) const {
     Value *Arrived = Scratch.take(B, abi::WordBytes);
     auto Tree = [&] {
-      return Mine.call(B, Runtime::ReduceGrid,
-                       {K.argument(abi::TeamScratch), Arrived});
+      return Mine.call(
+          B, Runtime::ReduceGrid,
+          {K.argument(abi::TeamScratch), Arrived, Plan.emitRowParts(B)});
     };
     if (!Plan.CanFinishAtomically)
       return Tree();
@@ -143,8 +154,8 @@ struct Emitter {
     }
     return callRuntime(B, Runtime::ReduceGridAtomically,
                        {Packed, Deposit, Collect,
-                        Scratch.take(B, Plan.Items.size() * BinBytes),
-                        Arrived});
+                        Scratch.take(B, Plan.Items.size() * BinBytes), Arrived,
+                        Plan.emitRowParts(B)});
   }
 
   /// The threads of the last team combine the bins into the original arrays.

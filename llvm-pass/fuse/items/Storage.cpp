@@ -11,6 +11,12 @@ bool ItemPlan::hasRecordOnStack() const {
   return Layout.Bytes > policy::MaxRegisterBytes;
 }
 
+void ItemPlan::setSplit(std::optional<RowSplit> Rows) {
+  Split = Rows;
+  if (Split && Split->Reduces)
+    SplitBytes = Record::ofAllBut(*Split->Reduces, {}).Bytes;
+}
+
 static Item arrayOf(Type *Element, uint64_t Count) {
   // No larger item fits anywhere, and the plan refuses it as a record.
   return {Element, ConstantInt::get(Type::getInt32Ty(Element->getContext()),
@@ -42,7 +48,7 @@ static bool fitsRegisters(const Item &Array, const Histogram &H) {
 /// included, are to get alike of what is left.
 static void placeBins(Item &Array, ItemPlan &Plan, unsigned Rivals) {
   const uint64_t WordsLeft =
-      (policy::MaxSharedBinBytes - Plan.StaticSharedBytes) / abi::WordBytes;
+      (policy::MaxStaticSharedBytes - Plan.StaticSharedBytes) / abi::WordBytes;
   Array.Window = Array.isExactSum() ? policy::MaxSumWindow : 0;
   while (Array.Window > abi::ValueDigits && Array.sharedWords() > WordsLeft)
     --Array.Window;
@@ -136,8 +142,9 @@ static void planRecord(const Reduction &Across, ItemPlan &Plan) {
       all_of(Scalars, [](const Update &U) { return U.type()->isIntegerTy(); });
 }
 
-Expected<ItemPlan> planItems(Function &F, Mapping Map) {
+Expected<ItemPlan> planItems(Function &F, uint64_t SharedBytes, Mapping Map) {
   ItemPlan Plan;
+  Plan.StaticSharedBytes = SharedBytes;
   const std::optional<Reduction> Across = findTeamsReduction(F);
   if (Across)
     chooseBins(*Across, Map, Plan);

@@ -26,15 +26,25 @@ struct ItemPlan {
   /// get the same bits in any order.
   bool CanFinishAtomically = false;
 
+  std::optional<RowSplit> Split;
+  /// Of the record of its reduction. Those of all teams follow their `Layout`s.
+  uint64_t SplitBytes = 0;
+
   uint64_t BinBytes = 0;
   uint64_t StaticSharedBytes = 0;
   uint64_t WantedSharedBytes = 0;
 
   bool hasRecordOnStack() const;
+  void setSplit(std::optional<RowSplit> Rows);
+  /// Of so many consecutive teams, only one is left at the end of the kernel.
+  Value *emitRowParts(IRBuilderBase &B) const {
+    return Split ? rowParts(B) : B.getInt32(1);
+  }
 };
 
-/// Refuses a record that is too large for the stack.
-Expected<ItemPlan> planItems(Function &F, Mapping Map);
+/// The kernel has `SharedBytes` of shared memory already. Refuses a record that
+/// is too large for the stack.
+Expected<ItemPlan> planItems(Function &F, uint64_t SharedBytes, Mapping Map);
 
 } // namespace xteam::fuse
 

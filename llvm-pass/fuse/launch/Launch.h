@@ -11,13 +11,16 @@ namespace xteam::fuse {
 
 /// Has the kernel tell the host, as it returns, that its work is done. Returns
 /// false if some of its effects may come later.
-bool signalEnd(const Kernel &K, const Facts &Known,
+bool signalEnd(const Kernel &K, const Facts &Known, const ItemPlan &Items,
                const std::optional<GridStep> &Step, ZeroedScratch &Scratch);
 
 /// Finds the arguments that hold only results, and lets their old values come
 /// with the launch.
 void carryResults(const Kernel &K, const Facts &Known, const GridStep &Step,
                   ArgumentPlans &Plans);
+
+/// Tells the deferred atomics whether their variables are carried.
+void answerCarriedTests(const Kernel &K, const ArgumentPlans &Plans);
 
 /// Lets what the kernel only reads of a small argument come with the launch.
 void carryInputs(const Kernel &K, ArgumentPlans &Plans);
@@ -29,6 +32,10 @@ struct Decisions {
   ItemPlan Items;
   LoopPlan Loops;
   ArgumentPlans Arguments;
+  abi::Formula TeamSize{};
+  /// Of shared memory, for the terms of sums that keep their order.
+  uint64_t StagedBytes = 0;
+  unsigned AtomicTotals = 0;
   uint64_t ZeroedBytes = 0;
   bool SignalsEnd = false;
 };

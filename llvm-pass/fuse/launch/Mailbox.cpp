@@ -21,7 +21,7 @@ static void signalAfterResults(const Kernel &K, const GridStep &Step,
   }
 }
 
-bool signalEnd(const Kernel &K, const Facts &Known,
+bool signalEnd(const Kernel &K, const Facts &Known, const ItemPlan &Items,
                const std::optional<GridStep> &Step, ZeroedScratch &Scratch) {
   const SmallVector<ReturnInst *> Returns = allOf<ReturnInst>(K.F);
   // Without a grid step, all threads of a team must meet at one barrier.
@@ -33,7 +33,8 @@ bool signalEnd(const Kernel &K, const Facts &Known,
   } else {
     IRBuilder<> B(Returns.front());
     callRuntime(B, Runtime::SignalWhenAllEnd,
-                {K.argument(abi::Mailbox), Scratch.take(B, abi::WordBytes)});
+                {K.argument(abi::Mailbox), Scratch.take(B, abi::WordBytes),
+                 Items.emitRowParts(B)});
   }
   return true;
 }

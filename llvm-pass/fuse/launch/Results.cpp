@@ -1,8 +1,10 @@
 #include "fuse/launch/Launch.h"
 
+#include "fuse/model/Deferred.h"
 #include "fuse/model/Steps.h"
 #include "fuse/prove/Motion.h"
 #include "support/Emit.h"
+#include "support/Memory.h"
 #include "support/OwnCalls.h"
 
 namespace xteam::fuse {
@@ -68,10 +70,16 @@ static void keepInCopy(const PlainArgument &Result, const CarriedCopy &Copy) {
   }
 }
 
+/// A deferred atomic is skipped where its variable is carried.
 static bool writesOnly(Function &F, const Facts &Known,
-                       ArrayRef<Instruction *> Stores) {
+                       ArrayRef<Instruction *> Stores,
+                       ArrayRef<Value *> Carried) {
   const MemoryVisibility Memory(F);
-  return Known.Effects == OtherEffects::None &&
+  return Known.Effects != OtherEffects::Any &&
+         all_of(findPendingAtomics(F),
+                [&](PendingAtomic Pending) {
+                  return is_contained(Carried, objectOf(Pending.address()));
+                }) &&
          none_of(instructions(F), [&](Instruction &I) {
            return Memory.isSideEffect(I) && !is_contained(Stores, &I);
          });
@@ -118,6 +126,12 @@ static void markBins(const GridStep &Step, ArgumentPlans &Plans) {
   }
 }
 
+static bool isTestedForCarrying(Argument &Pointer) {
+  return any_of(findCarriedTests(*Pointer.getParent()), [&](CallInst *Test) {
+    return &testedArgument(*Test) == &Pointer;
+  });
+}
+
 void carryResults(const Kernel &K, const Facts &Known, const GridStep &Step,
                   ArgumentPlans &Plans) {
   assert(Plans.Arguments.empty() && "mailed words must be the first");
@@ -128,22 +142,48 @@ void carryResults(const Kernel &K, const Facts &Known, const GridStep &Step,
 
   SmallVector<CarriedCopy> Copies;
   SmallVector<Instruction *> Stores;
+  SmallVector<Value *> Carried;
   for (auto [Pointer, Use] : findResults(K, GridSteps)) {
     // An earlier result's copy may have added accesses of this one.
     const PlainArgument Result{Pointer, *accessesOf(Pointer)};
-    if (const auto Copy = Plans.add(K, Result, Use)) {
+    const bool HasAtomics =
+        any_of(findPendingAtomics(K.F), [&](PendingAtomic Pending) {
+          return objectOf(Pending.address()) == Pointer;
+        });
+    if (HasAtomics && !isTestedForCarrying(*Pointer))
+      continue;
+    // Not every GPU has atomics on the host's memory.
+    if (const auto Copy = Plans.add(
+            K, Result, HasAtomics ? abi::ArgumentUse::ResultReadByAll : Use)) {
       keepInCopy(Result, Copies.emplace_back(*Copy));
+      Carried.push_back(Pointer);
       for (const Access &A : Result.Accesses)
         if (A.Writes)
           Stores.push_back(A.User);
     }
   }
   if (isEnabled(fuse::Step::MailResults) && !Stores.empty() &&
-      writesOnly(K.F, Known, Stores)) {
+      writesOnly(K.F, Known, Stores, Carried)) {
     mailResults(K, Copies, Stores);
     Plans.MailedWords = Plans.CarriedWords;
   }
   markBins(Step, Plans);
+}
+
+void answerCarriedTests(const Kernel &K, const ArgumentPlans &Plans) {
+  for (CallInst *Test : findCarriedTests(K.F)) {
+    const auto *Plan =
+        find_if(Plans.Arguments, [&](const abi::ArgumentPlan &Each) {
+          return Each.Position == kmpc::positionOf(testedArgument(*Test));
+        });
+    IRBuilder<> B(Test);
+    Test->replaceAllUsesWith(
+        Plan == Plans.Arguments.end()
+            ? B.getFalse()
+            : K.hasFlag(B, abi::FirstArgumentCarried
+                               << (Plan - Plans.Arguments.begin())));
+    Test->eraseFromParent();
+  }
 }
 
 } // namespace xteam::fuse

@@ -45,15 +45,21 @@ static unsigned bulkOf(const Instruction &I) {
   return containsAny(calleeName(I), {"sin", "cos"}) ? 2 : 4;
 }
 
-/// Whether each block comes after all that lead to it, and edges that leave the
-/// body need no phi.
-static bool canCopy(ArrayRef<BasicBlock *> Blocks) {
+/// Whether each block comes after all that lead to it.
+static bool hasNoCycle(ArrayRef<BasicBlock *> Blocks) {
   SmallPtrSet<const BasicBlock *, 16> Seen;
-  for (BasicBlock *Block : drop_begin(Blocks)) {
+  return all_of(drop_begin(Blocks), [&](BasicBlock *Block) {
     Seen.insert(Block);
+    return none_of(successors(Block),
+                   [&](BasicBlock *To) { return Seen.contains(To); });
+  });
+}
+
+/// Edges that leave the body must need no phi.
+static bool canCopy(ArrayRef<BasicBlock *> Blocks) {
+  for (BasicBlock *Block : drop_begin(Blocks)) {
     for (BasicBlock *To : successors(Block))
-      if (Seen.contains(To) ||
-          (!To->phis().empty() && !is_contained(Blocks, To)))
+      if (!To->phis().empty() && !is_contained(Blocks, To))
         return false;
     if (Block->hasAddressTaken() || any_of(*Block, [](Instruction &I) {
           return isa<AllocaInst>(I) || isMarker(I);
@@ -76,13 +82,13 @@ static void findBlocks(LoopBody &Body, const LoopNest &Nest, const Loop &L,
         (TestsFirst && DT.dominates(Test->getSuccessor(0), Block)))
       Body.Blocks.push_back(Block);
   Body.HasInnerLoop = !L.isInnermost();
-  Body.CanCopy = TestsFirst && canCopy(Body.Blocks);
+  Body.CanCopyOnce = TestsFirst && canCopy(Body.Blocks);
+  Body.CanCopy = Body.CanCopyOnce && hasNoCycle(Body.Blocks);
 }
 
-/// Returns the accesses to public memory that differ between iterations.
-static SmallVector<Instruction *> estimateCost(LoopBody &Body, const Loop &L,
-                                               const MemoryVisibility &Memory) {
-  SmallVector<Instruction *> PublicAccesses;
+static void estimateCost(LoopBody &Body, const Loop &L,
+                         const MemoryVisibility &Memory) {
+
   unsigned Instructions = 0;
   for (BasicBlock *Block : Body.Blocks) {
     Instructions += Block->size();
@@ -93,10 +99,12 @@ static SmallVector<Instruction *> estimateCost(LoopBody &Body, const Loop &L,
     for (Instruction &I : *Block) {
       Body.Work += Repeats * workOf(I);
       Body.CallBulk += bulkOf(I);
+      Body.HasInnerLoop |= L.contains(Block) && isa<CallBase>(I) &&
+                           needsDefinition(cast<CallBase>(I));
       if (!L.contains(Block) || !Memory.mayTouchPublic(I) ||
           Body.Invariant.contains(&I))
         continue;
-      PublicAccesses.push_back(&I);
+      Body.PublicAccesses.push_back(&I);
       if (isa<LoadInst, StoreInst>(I))
         Body.Bytes +=
             Repeats * I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I));
@@ -104,7 +112,6 @@ static SmallVector<Instruction *> estimateCost(LoopBody &Body, const Loop &L,
   }
   Body.Registers = Instructions / policy::InstructionsPerRegister +
                    (Body.CallBulk != 0 ? policy::LongCallRegisters : 0);
-  return PublicAccesses;
 }
 
 static void countEarlyLoads(LoopBody &Body) {
@@ -132,10 +139,10 @@ LoopBody analyseBody(const LoopNest &Nest, const Loop &L,
     static_cast<EarlyCode &>(Body) =
         findEarlyCode(Nest, L, Body.Blocks, OfFirstIteration, DT, Memory);
 
-  const auto PublicAccesses = estimateCost(Body, L, Memory);
-  Body.ReadsNeighbours = readsNeighbours(Body, Nest.Next, PublicAccesses);
+  estimateCost(Body, L, Memory);
+  Body.ReadsNeighbours = readsNeighbours(Body, Nest.Next);
   if (isEnabled(Step::WideAccesses))
-    findStreams(Body, Nest.Next, PublicAccesses);
+    findStreams(Body, Nest.Next);
   countEarlyLoads(Body);
   return Body;
 }

@@ -18,10 +18,15 @@ struct Stream {
 struct LoopBody : EarlyCode {
   /// The header first. Blocks that end the program are included.
   SmallVector<BasicBlock *> Blocks;
+  /// Or a call that may hold one.
   bool HasInnerLoop = false;
   /// Whether tiles can be made of it. Otherwise no code is early.
   bool CanCopy = false;
+  /// Whether at least one copy can be made, inner loops and all.
+  bool CanCopyOnce = false;
 
+  /// Those that differ between iterations.
+  SmallVector<Instruction *> PublicAccesses;
   SmallVector<Stream> Streams;
   /// Consecutive iterations that fill a vector of the widest stream.
   unsigned RunLength = 1;
@@ -37,6 +42,12 @@ struct LoopBody : EarlyCode {
   unsigned Work = 0, Registers = 0;
   /// The code that its long calls become, in multiples of an exponential's.
   unsigned CallBulk = 0;
+
+  bool varies(const Value *V) const {
+    const auto *I = dyn_cast<Instruction>(V);
+    return I && is_contained(Blocks, I->getParent()) &&
+           !Invariant.contains(const_cast<Instruction *>(I));
+  }
 };
 
 /// The loop must carry no phi.
@@ -44,13 +55,11 @@ LoopBody analyseBody(const LoopNest &Nest, const Loop &L,
                      const DominatorTree &DT,
                      const FirstIterationBlocks &OfFirstIteration);
 
-/// Sets the streams and the run length, given all accesses to public memory.
-void findStreams(LoopBody &Body, const Instruction *Index,
-                 ArrayRef<Instruction *> PublicAccesses);
+/// Sets the streams and the run length.
+void findStreams(LoopBody &Body, const Instruction *Index);
 
 /// Whether an iteration loads from several elements of one array.
-bool readsNeighbours(const LoopBody &Body, const Instruction *Index,
-                     ArrayRef<Instruction *> PublicAccesses);
+bool readsNeighbours(const LoopBody &Body, const Instruction *Index);
 
 } // namespace xteam::fuse
 

@@ -6,9 +6,15 @@
 
 #include "fuse/loops/Loops.h"
 
-#include "fuse/loops/Portions.h"
+#include "fuse/loops/Blocks.h"
+#include "fuse/loops/Rows.h"
 #include "fuse/loops/Tiles.h"
+#include "fuse/model/Deferred.h"
+#include "support/Emit.h"
+#include "support/Formulas.h"
 #include "support/OwnCalls.h"
+#include "support/Policy.h"
+#include "support/Slopes.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 namespace xteam::fuse {
@@ -16,9 +22,20 @@ namespace xteam::fuse {
 /// Whether this launch may run the tiles.
 static Value *emitTilesAllowed(IRBuilderBase &B, const Dealer &Deal,
                                const LoopNest &Nest, const Portion &Mine,
-                               bool Speculates) {
+                               const LoopBody &Body) {
+  const bool Speculates = Body.Speculates;
   Value *Allowed = B.getTrue();
-  if (Nest.level() == Level::Finish)
+  for (BasicBlock *Block : Body.Blocks)
+    for (Instruction &I : *Block)
+      if (const auto Pending = PendingAtomic::match(I))
+        Allowed =
+            B.CreateAnd(Body.varies(Pending->isSkipped()) ||
+                                Body.Invariant.contains(
+                                    dyn_cast<Instruction>(Pending->isSkipped()))
+                            ? B.getFalse()
+                            : Pending->isSkipped(),
+                        Allowed);
+  if (Nest.level() == Level::Finish || Nest.level() == Level::Own)
     return Allowed;
   auto Unless = [&](Value *Obstacle) {
     Allowed = B.CreateAnd(B.CreateNot(Obstacle), Allowed);
@@ -32,8 +49,8 @@ static Value *emitTilesAllowed(IRBuilderBase &B, const Dealer &Deal,
     Unless(Mine.IsScheduled);
   else if (Speculates)
     Unless(Deal.emitIsLaunchFixed(B, Nest));
-  // A row's loop is left to one thread if its iterations are not independent.
-  if (Nest.level() == Level::Lanes)
+  // A loop that is left to one thread may count on the order of its iterations.
+  if (Nest.hasThreadLimit())
     Unless(B.CreateICmpEQ(Nest.threadLimit(), B.getInt32(1)));
   return Allowed;
 }
@@ -55,9 +72,37 @@ static void addToPlan(LoopPlan &Plan, const LoopNest &Nest,
   Plan.HasInnerLoop |= Body.HasInnerLoop && !hasRows(Map);
 }
 
+/// Whether the lanes of a row gain from reading side by side. They do not where
+/// all rows read the same, or where neighbouring rows are side by side.
+static bool walksAlongRow(const LoopNest &Nest, const LoopBody &Body,
+                          const LoopNest &Rows) {
+  return any_of(Body.PublicAccesses, [&](Instruction *I) {
+    Value *Address = getLoadStorePointerOperand(I);
+    if (!Address)
+      return true;
+    const Slope Along = slopeOf(Address, Nest.Next, Rows.Next);
+    return !Along.isFlat() && Along.Is != Slope::Scaled &&
+           !slopeOf(Address, Rows.Next, Nest.Next).isFlat();
+  });
+}
+
+static void addRowLoopToPlan(LoopPlan &Plan, const LoopNest &Nest,
+                             const LoopBody &Body, const TileShape &Shape,
+                             const LoopNest &Rows) {
+  unsigned Length = policy::UnsharedLengthPerLane;
+  if (walksAlongRow(Nest, Body, Rows))
+    Length = std::max(
+        policy::MinLengthPerLane,
+        Shape.Depths.empty() ? 1 : Shape.Depths.front() * Shape.RunLength);
+  if (Plan.LoopsPerRow++ == 0 ||
+      Plan.LengthPerLane == policy::UnsharedLengthPerLane)
+    Plan.LengthPerLane = Length;
+}
+
 /// Puts tiles in front of the loop where they are allowed and help.
 static void addTiles(const Dealer &Deal, const LoopNest &Nest,
-                     const Portion &Mine, LoopPlan &Plan) {
+                     ArrayRef<Dimension> Dimensions, const Portion &Mine,
+                     const LoopNest *Rows, LoopPlan &Plan) {
   const DominatorTree DT(Deal.K.F);
   const LoopInfo LI(DT);
   Loop *L = Nest.loop(LI);
@@ -71,46 +116,75 @@ static void addTiles(const Dealer &Deal, const LoopNest &Nest,
   const LoopBody Body = analyseBody(Nest, *L, DT, OfFirstIteration);
   const TileShape Shape = chooseTileShape(Nest, Body, Deal.Known, Deal.Map);
   addToPlan(Plan, Nest, Body, Shape, Deal.Map);
+  if (Rows && Nest.level() == Level::Lanes)
+    addRowLoopToPlan(Plan, Nest, Body, Shape, *Rows);
 
   forbidReordering(*L->getLoopLatch()->getTerminator());
-  if (Shape.Depths.empty())
-    return;
   IRBuilder<> B(L->getLoopPreheader()->getTerminator());
-  emitTiles(B, Nest, Body, Mine,
-            emitTilesAllowed(B, Deal, Nest, Mine, Body.Speculates), Shape);
+  Value *Allowed = emitTilesAllowed(B, Deal, Nest, Mine, Body);
+  const bool MayReorder = mayInterleave(Nest, Deal.Known, Deal.Map) &&
+                          mayTakeRuns(Nest, Deal.Known);
+  if (const auto Block =
+          MayReorder ? chooseBlockShape(Dimensions, Body) : std::nullopt) {
+    Plan.BlockHeight = Block->Height;
+    Plan.IsInterchanged = Block->isInterchanged();
+    Plan.BytesInFlight =
+        std::max(Plan.BytesInFlight, Block->Height * Body.EarlyBytes);
+    emitBlocks(B, Nest, Dimensions, Body, Mine, Allowed, *Block);
+    // The threads that are done skip all that the tiles prepare.
+    Allowed = B.CreateAnd(
+        Allowed, B.CreateICmpULT(B.CreateLoad(Mine.End->getType(), Mine.Cursor),
+                                 Mine.End));
+    // Tiles would be for nests too small to gain from them.
+    if (Block->isInterchanged())
+      return;
+  }
+  if (!Shape.Depths.empty())
+    emitTiles(B, Nest, Body, Mine, Allowed, Shape);
 }
 
 static void replaceMarkers(const LoopNest &Nest, const Portion &Mine,
-                           const RowGroups &Rows) {
+                           const std::optional<RowGroups> &Groups) {
   IRBuilder<> B(Nest.Next);
   Value *Index = Mine.advance(B);
-  if (Nest.isOuter() && Rows.ShareLog2)
-    Index = B.CreateSelect(Mine.IsScheduled, Index, Rows.emitRow(B, Index));
+  if (Nest.isOuter() && Groups)
+    Index = B.CreateSelect(Mine.IsScheduled, Index, Groups->emitRow(B, Index));
   Nest.Next->replaceAllUsesWith(
       B.CreateZExtOrTrunc(Index, Nest.Next->getType()));
   Nest.More->replaceAllUsesWith(B.CreateICmpULT(Index, Mine.End));
   Nest.eraseMarkers();
 }
 
-LoopPlan emitLoops(const Kernel &K, const Facts &Known, Mapping Map) {
-  const Dealer Deal{K, Known, Map};
-  const SmallVector<LoopNest> Loops = findLoops(K.F);
-  const RowGroups Rows =
-      hasRows(Map) ? chooseRowGroups(Deal, Loops) : RowGroups{};
+LoopPlan emitLoops(const Dealer &Deal) {
+  SmallVector<LoopNest> Loops = findLoops(Deal.K.F);
+  const auto Dimensions =
+      map_to_vector<2>(Loops, std::mem_fn(&LoopNest::takeDimensions));
+  LoopPlan Plan;
+  std::optional<RowGroups> Groups;
+  if (hasRows(Deal.Map))
+    Groups.emplace(Deal, Loops, Plan);
   const SmallVector<Portion> Portions = Deal.emitPortions(Loops);
 
-  LoopPlan Plan;
-  for (const LoopNest &Nest : Loops)
-    Plan.KeptSchedule = std::max(Plan.KeptSchedule, relianceOf(Nest, Known));
+  const LoopNest *Rows = nullptr;
+  for (const LoopNest &Nest : Loops) {
+    Plan.KeptSchedule =
+        std::max(Plan.KeptSchedule, relianceOf(Nest, Deal.Known));
+    if (Nest.isOuter() && Groups)
+      Rows = &Nest;
+    if (Nest.isOuter() && Deal.Known.HasNoTeams)
+      Plan.TripCount = estimateOf(Nest.tripCount());
+  }
   // Outer loops first, while their bodies are still small.
   for (bool Outer : {true, false})
-    for (auto [Nest, Mine] : zip(Loops, Portions))
+    for (auto [Nest, Its, Mine] : zip(Loops, Dimensions, Portions))
       if (Nest.isOuter() == Outer)
-        addTiles(Deal, Nest, Mine, Plan);
+        addTiles(Deal, Nest, Its, Mine, Rows, Plan);
 
   for (auto [Nest, Mine] : zip(Loops, Portions))
-    replaceMarkers(Nest, Mine, Rows);
-  Rows.resolveWidths(K.F);
+    replaceMarkers(Nest, Mine, Groups);
+  if (Groups)
+    Groups->resolve(Plan);
+  emitPendingAtomics(Deal.K.F);
   return Plan;
 }
 

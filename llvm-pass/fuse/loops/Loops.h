@@ -3,12 +3,12 @@
 #ifndef XTEAM_FUSE_LOOPS_LOOPS_H
 #define XTEAM_FUSE_LOOPS_LOOPS_H
 
-#include "fuse/model/Kernel.h"
+#include "fuse/loops/Portions.h"
 #include "fuse/prove/Order.h"
 
 namespace xteam::fuse {
 
-/// What became of all loops of a kernel. The first five are as in
+/// What became of all loops of a kernel. Those of the first group are as in
 /// abi::KernelPlan.
 struct LoopPlan {
   uint32_t BytesPerIteration = 0;
@@ -16,9 +16,15 @@ struct LoopPlan {
   uint32_t RunLength = 1;
   bool HasInnerLoop = false;
   bool ReadsNeighbours = false;
+  abi::Formula TripCount{}, RowLength{};
+  uint32_t LengthPerLane = 0, LoopsPerRow = 0;
+  abi::RowGroup Groups = abi::RowGroup::ByLength;
 
   /// The most that any loop relies on its schedule.
   Reliance KeptSchedule = Reliance::Never;
+  /// Of a nest with blocks; zero without.
+  uint32_t BlockHeight = 0;
+  bool IsInterchanged = false;
   /// What a thread has in flight in its deepest tile.
   uint32_t BytesInFlight = 0;
   /// What the largest body needs for its arithmetic, roughly.
@@ -26,7 +32,7 @@ struct LoopPlan {
 };
 
 /// The kernel's invariants must have been hoisted.
-LoopPlan emitLoops(const Kernel &K, const Facts &Known, Mapping Map);
+LoopPlan emitLoops(const Dealer &Deal);
 
 } // namespace xteam::fuse
 

@@ -28,14 +28,21 @@ class PortionEmitter {
 public:
   PortionEmitter(const Dealer &Deal, const LoopNest &Nest, ChunkCounter Counter)
       : Deal(Deal), Nest(Nest), Counter(Counter), B(Nest.Begin) {
-    Value *Width = Nest.level() == Level::Lanes ? groupWidth(B, Deal.Map)
-                                                : B.getInt32(abi::WholeTeam);
+    const bool IsOfRow = Nest.level() == Level::Lanes;
+    Value *Width =
+        IsOfRow ? groupWidth(B, Deal.Map) : B.getInt32(abi::WholeTeam);
+    Value *Rank = callRuntime(B, Runtime::GroupRank, Width);
+    Value *Size = callRuntime(B, Runtime::GroupSize, Width);
+    if (IsOfRow && Deal.SplitsRows) {
+      Value *Parts = rowParts(B);
+      Rank = B.CreateAdd(
+          Rank, B.CreateMul(callRuntime(B, Runtime::RowPart, Parts), Size));
+      Size = B.CreateMul(Size, Parts);
+    }
     Value *Limit = B.CreateBinaryIntrinsic(Intrinsic::umax, Nest.threadLimit(),
                                            B.getInt32(1));
-    Thread = {wide(callRuntime(B, Runtime::GroupRank, Width)),
-              wide(B.CreateBinaryIntrinsic(
-                  Intrinsic::umin, callRuntime(B, Runtime::GroupSize, Width),
-                  Limit))};
+    Thread = {wide(Rank),
+              wide(B.CreateBinaryIntrinsic(Intrinsic::umin, Size, Limit))};
   }
 
   Portion emit() {
@@ -51,6 +58,9 @@ public:
     if (Nest.hasThreadLimit())
       First = B.CreateSelect(B.CreateICmpULT(Thread.Rank, Thread.Size), First,
                              Nest.tripCount());
+    if (Deal.Known.HasNoTeams && Nest.isOuter())
+      First = B.CreateSelect(B.CreateICmpULT(team().Rank, team().Size), First,
+                             Nest.tripCount());
     // A row's loop takes small steps, so such a count cannot overflow 32 bits.
     if (IsDefault && !Nest.isOuter() &&
         computeKnownBits(Nest.tripCount(), Deal.K.F.getDataLayout())
@@ -65,9 +75,19 @@ public:
 private:
   Value *wide(Value *V) { return B.CreateZExt(V, B.getInt64Ty()); }
 
+  /// Whether a kernel without `teams` could tell if it had more threads than
+  /// its clauses allow.
+  Value *emitNeedsOneTeam() {
+    if (Deal.Known.Counting != abi::TeamCount::Hidden)
+      return Deal.emitIsLaunchFixed(B, Nest);
+    return B.CreateICmpEQ(Thread.Size, B.getInt64(1));
+  }
+
   Member team() {
-    return {wide(callRuntime(B, Runtime::TeamRank)),
-            wide(callRuntime(B, Runtime::TeamCount))};
+    Value *Count = callRuntime(B, Runtime::TeamCount);
+    if (Deal.Known.HasNoTeams)
+      Count = B.CreateSelect(emitNeedsOneTeam(), B.getInt32(1), Count);
+    return {wide(callRuntime(B, Runtime::TeamRank)), wide(Count)};
   }
 
   Member threadOfGrid() {
@@ -78,13 +98,18 @@ private:
 
   /// A group counts only its team's rows, which emitRow then finds.
   Member defaultMember() {
+    if (Nest.level() == Level::Own)
+      return {B.getInt64(0), B.getInt64(1)};
     if (!Nest.isOuter())
       return Thread;
+    if (Nest.level() == Level::Teams && Deal.Map == Mapping::TeamPerTeam)
+      return team();
     if (!hasRows(Deal.Map))
       return threadOfGrid();
-    Value *PerRow = callRuntime(B, Runtime::GroupSize, groupWidth(B, Deal.Map));
+    Value *Width = groupWidth(B, Deal.Map);
     auto InGroups = [&](Value *Threads) {
-      return wide(B.CreateUDiv(B.CreateTrunc(Threads, B.getInt32Ty()), PerRow));
+      return wide(callRuntime(B, Runtime::InGroups,
+                              {B.CreateTrunc(Threads, B.getInt32Ty()), Width}));
     };
     return {InGroups(Thread.Rank), InGroups(Thread.Size)};
   }
@@ -124,9 +149,9 @@ private:
     Range Dealt{B.getInt64(0), Nest.tripCount()};
     Value *Chunk = Chunks.OfThreads ? Chunks.OfThreads : B.getInt64(1);
     Member Me = Thread;
-    if (Nest.isOuter() && !keepsTeams(Deal.Map)) {
+    if (Nest.level() == Level::Teams && Deal.Map != Mapping::GroupPerThread) {
       Chunk = Chunks.OfTeams;
-      Me = hasRows(Deal.Map) ? team() : threadOfGrid();
+      Me = Deal.Map == Mapping::ThreadPerTeam ? threadOfGrid() : team();
     } else if (Chunks.OfTeams) {
       Dealt = chunkOfTeam(Chunks.OfTeams, Mine.IsScheduled);
     } else if (Nest.isOuter()) {
@@ -197,7 +222,12 @@ Value *Portion::advance(IRBuilderBase &B) const {
 }
 
 Value *Dealer::emitIsLaunchFixed(IRBuilderBase &B, const LoopNest &Nest) const {
-  return K.hasFlag(B, Nest.isOuter() ? abi::UserTeamCount : abi::UserTeamSize);
+  if (Nest.isOuter() && !Known.HasNoTeams)
+    return K.hasFlag(B, abi::UserTeamCount);
+  if (!Known.HasNoTeams && Nest.hasThreadLimit())
+    return B.getTrue();
+  return B.CreateOr(K.hasFlag(B, abi::UserTeamSize),
+                    B.CreateICmpNE(Nest.threadLimit(), B.getInt32(UINT32_MAX)));
 }
 
 Value *Dealer::emitIsScheduled(IRBuilderBase &B, const LoopNest &Nest) const {

@@ -34,6 +34,10 @@ struct Dealer {
   const Kernel &K;
   const Facts &Known;
   Mapping Map;
+  /// Whether a launch may split rows among teams.
+  bool SplitsRows;
+  /// Whether each row's sums are staged in shared memory.
+  bool StagesSums;
 
   /// Whether the program fixed the number of those whom the loop is dealt to.
   Value *emitIsLaunchFixed(IRBuilderBase &B, const LoopNest &Nest) const;
@@ -44,23 +48,6 @@ struct Dealer {
   /// repeat a region for each chunk.
   SmallVector<Portion> emitPortions(ArrayRef<LoopNest> Loops) const;
 };
-
-// Each row goes to a group of threads whose width suits the row's length.
-
-struct RowGroups {
-  /// Where the width is kept.
-  AllocaInst *Width = nullptr;
-  /// The logarithm of the rows for each team. Null without a loop over rows.
-  Value *ShareLog2 = nullptr;
-
-  /// The row that is this team's `Nth`.
-  Value *emitRow(IRBuilderBase &B, Value *Nth) const;
-  /// Replaces the placeholders of groupWidth.
-  void resolveWidths(Function &F) const;
-};
-
-/// Has each team measure one of its rows before the outer loop.
-RowGroups chooseRowGroups(const Dealer &Deal, ArrayRef<LoopNest> Loops);
 
 } // namespace xteam::fuse
 

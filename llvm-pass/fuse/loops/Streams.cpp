@@ -34,9 +34,9 @@ public:
   /// Whether `V` depends on the index only through loads of a byte or two.
   bool isTableLookup(Value *V, unsigned Depth = 0) const {
     auto *I = dyn_cast<Instruction>(V);
-    if (!varies(V) || (isa<LoadInst>(I) && Body.Early.contains(I) &&
-                       I->getType()->isIntegerTy() &&
-                       I->getType()->getIntegerBitWidth() <= 16))
+    if (!Body.varies(V) || (isa<LoadInst>(I) && Body.Early.contains(I) &&
+                            I->getType()->isIntegerTy() &&
+                            I->getType()->getIntegerBitWidth() <= 16))
       return true;
     return I != Index && Depth < MaxDepth / 2 &&
            all_of(
@@ -45,12 +45,6 @@ public:
   }
 
 private:
-  bool varies(Value *V) const {
-    auto *I = dyn_cast<Instruction>(V);
-    return I && is_contained(Body.Blocks, I->getParent()) &&
-           !Body.Invariant.contains(I);
-  }
-
   bool addElement(Linear &Sum, GEPOperator &Element, int64_t Factor,
                   unsigned Depth) const {
     const DataLayout &DL = Index->getDataLayout();
@@ -98,7 +92,7 @@ private:
     if (auto *Element = dyn_cast<GEPOperator>(V))
       return addElement(Sum, *Element, Factor, Depth);
     Sum.Terms[V] += Factor;
-    return !varies(V);
+    return !Body.varies(V);
   }
 
   const LoopBody &Body;
@@ -199,11 +193,10 @@ bool areInOtherElements(Value *A, Value *B, const LinearFinder &Finder,
 
 } // namespace
 
-bool readsNeighbours(const LoopBody &Body, const Instruction *Index,
-                     ArrayRef<Instruction *> PublicAccesses) {
+bool readsNeighbours(const LoopBody &Body, const Instruction *Index) {
   const LinearFinder Finder(Body, Index);
   SmallDenseMap<const Value *, Value *> FirstIn;
-  return any_of(PublicAccesses, [&](Instruction *I) {
+  return any_of(Body.PublicAccesses, [&](Instruction *I) {
     Value *Address = isa<LoadInst>(I) ? getLoadStorePointerOperand(I) : nullptr;
     if (!Address || Finder.isTableLookup(Address))
       return false;
@@ -213,8 +206,7 @@ bool readsNeighbours(const LoopBody &Body, const Instruction *Index,
   });
 }
 
-void findStreams(LoopBody &Body, const Instruction *Index,
-                 ArrayRef<Instruction *> PublicAccesses) {
+void findStreams(LoopBody &Body, const Instruction *Index) {
   const LinearFinder Finder(Body, Index);
   SmallVector<Candidate> Candidates = findCandidates(Body, Finder);
   SmallPtrSet<Instruction *, 16> Streamed;
@@ -229,7 +221,7 @@ void findStreams(LoopBody &Body, const Instruction *Index,
     }
   }
   // Any other access would lose its coalescing.
-  for (Instruction *I : PublicAccesses)
+  for (Instruction *I : Body.PublicAccesses)
     CanTakeRuns &= Streamed.contains(I) ||
                    (isa<LoadInst>(I) &&
                     Finder.isTableLookup(getLoadStorePointerOperand(I)));

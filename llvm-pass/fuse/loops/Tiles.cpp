@@ -7,14 +7,11 @@
 
 #include "fuse/loops/Tiles.h"
 
+#include "fuse/loops/Copies.h"
 #include "fuse/loops/Vectors.h"
 #include "support/Emit.h"
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/Transforms/Utils/Cloning.h"
-
-#include <deque>
 
 namespace xteam::fuse {
 namespace {
@@ -33,12 +30,8 @@ class TileEmitter {
 public:
   TileEmitter(IRBuilderBase &B, const LoopNest &Nest, const LoopBody &Body,
               Portion Mine, unsigned RunLength)
-      : B(B), Nest(Nest), Body(Body), Mine(Mine), RunLength(RunLength) {}
-
-  void hoistInvariants() {
-    for (Instruction *I : Body.Invariant)
-      Hoisted[I] = copyWith(I, [&](Value *V) { return invariant(V); });
-  }
+      : B(B), Nest(Nest), Body(Body), Mine(Mine), RunLength(RunLength),
+        Copier(B, Nest, Body) {}
 
   /// Returns whether the streams' addresses really are linear: an overflow in
   /// between would show at the last iteration.
@@ -77,9 +70,9 @@ public:
       for (Instruction &I : *Block) {
         // In a row's loop, what is divided may be the number of the row, which
         // this loop's trip count does not bound.
-        if (!isCall(&I, Runtime::Divide) || Nest.level() == Level::Lanes)
+        if (!isCall(&I, Runtime::Divide) || !Nest.isOuter())
           continue;
-        Value *Reciprocal = invariant(I.getOperand(ReciprocalOperand));
+        Value *Reciprocal = Copier.invariant(I.getOperand(ReciprocalOperand));
         Divisions.push_back(cast<CallInst>(&I));
         Fits = B.CreateAnd(Fits, B.CreateIsNotNull(Reciprocal));
         // A larger 32-bit index is negative to a signed division.
@@ -110,53 +103,36 @@ public:
     return Streams.empty() ? nullptr : B.CreateIsNull(LowBits);
   }
 
-  void emitLoop(Value *WholeRuns, unsigned Depth, bool IsAligned) {
+  void emitLoop(Value *WholeRuns, unsigned Depth, bool IsAligned,
+                bool MayBePartial) {
     // Lanes that trade must all run the same tiles. So these end at a multiple
     // of the wave size, and leave the rest to the loop itself.
     if (IsAligned && anyTrades())
       WholeRuns = B.CreateAnd(WholeRuns, -uint64_t{abi::WidestWave});
-    BasicBlock *Before = B.GetInsertBlock();
-    BasicBlock *After = Before->splitBasicBlock(B.GetInsertPoint());
-    Function *F = Before->getParent();
-    auto *Header = BasicBlock::Create(B.getContext(), "tiles", F, After);
-    auto *Top = BasicBlock::Create(B.getContext(), "tile", F, After);
-    Before->getTerminator()->setSuccessor(0, Header);
-
-    B.SetInsertPoint(Header);
-    Runs = {B.CreateLoad(Mine.Step->getType(), Mine.Cursor)};
-    while (Runs.size() < Depth)
-      Runs.push_back(B.CreateNUWAdd(Runs.back(), Mine.Step));
-    B.CreateCondBr(B.CreateICmpULT(Runs.back(), WholeRuns), Top, After);
-    B.SetInsertPoint(Top);
+    const unsigned Needed = MayBePartial ? std::min(Depth, 2U) : Depth;
+    Copier.beginLoop([&] {
+      Runs = {B.CreateLoad(Mine.Step->getType(), Mine.Cursor)};
+      while (Runs.size() < Depth)
+        Runs.push_back(B.CreateNUWAdd(Runs.back(), Mine.Step));
+      return B.CreateICmpULT(Runs[Needed - 1], WholeRuns);
+    });
     B.CreateStore(B.CreateNUWAdd(Runs.back(), Mine.Step), Mine.Cursor);
-    Instruction *End = B.CreateBr(Header);
-
-    Copies.clear();
-    Instruction *Backedge = End;
-    for (Value *Run : Runs) {
-      B.SetInsertPoint(End);
-      if (IsNarrow)
-        Run = B.CreateZExt(B.CreateTrunc(Run, B.getInt32Ty()), Run->getType());
-      for (unsigned Position = 0; Position < RunLength; ++Position) {
-        B.SetInsertPoint(End);
-        Value *First = B.CreateZExtOrTrunc(
-            B.CreateNUWMul(Run, ConstantInt::get(Run->getType(), RunLength)),
-            Nest.Next->getType());
-        Backedge =
-            appendCopy(Backedge, Header, After,
-                       B.CreateNUWAdd(First, ConstantInt::get(First->getType(),
-                                                              Position)));
+    for (auto [Index, Run] : enumerate(Runs)) {
+      // The early code of a missing run repeats that of the first, in step with
+      // it, and so loads and stores the same values.
+      if (Index >= Needed) {
+        Value *Exists = B.CreateICmpULT(Run, WholeRuns);
+        Run = B.CreateSelect(Exists, Run, Runs.front());
+        Copier.goOnIf(Exists);
       }
+      appendRun(Run);
     }
-    forbidReordering(*Backedge);
     for (Instruction *I : Body.Early)
-      runEarly(I, End, IsAligned);
-    B.SetInsertPoint(End);
+      runEarly(I, IsAligned);
+    Copier.goToTop();
     if (Body.CallBulk != 0 && Depth > 1)
       prefetchNextTile(WholeRuns);
-    if (Body.EarlyBytes != 0)
-      keepLoadsAbove();
-    B.SetInsertPoint(&After->front());
+    Copier.endLoop();
   }
 
 private:
@@ -165,7 +141,7 @@ private:
   }
 
   bool trades(const Stream &S) const {
-    return Nest.level() != Level::Lanes && isa<LoadInst>(S.Members.front()) &&
+    return Nest.isOuter() && isa<LoadInst>(S.Members.front()) &&
            canLoadAcrossLanes(std::abs(S.Stride));
   }
 
@@ -195,104 +171,34 @@ private:
                     B.getInt64(Placed.Accesses.Stride * RunLength)));
   }
 
-  /// Without this barrier, LLVM would sink each load to its first use.
-  void keepLoadsAbove() {
-    B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "",
-                                "~{memory}", /*hasSideEffects=*/true))
-        ->setDoesNotThrow();
-  }
-
-  Value *invariant(Value *V) const { return Hoisted.lookup_or(V, V); }
-
-  Value *copyWith(Instruction *I, function_ref<Value *(Value *)> Replace) {
-    Instruction *Copy = I->clone();
-    for (Use &Operand : Copy->operands())
-      Operand.set(Replace(Operand));
-    Copy->insertBefore(B.GetInsertPoint());
-    return Copy;
-  }
-
-  Value *valueAt(Value *V, Value *Index) {
-    if (V == Nest.Next)
-      return B.CreateTrunc(Index, V->getType());
-    auto *I = dyn_cast<Instruction>(V);
-    if (!Body.Early.contains(I))
-      return invariant(V);
-    return copyWith(I, [&](Value *Part) { return valueAt(Part, Index); });
-  }
-
   Value *addressAt(Instruction *Access, Value *Index) {
-    return valueAt(getLoadStorePointerOperand(Access), Index);
+    return Copier.valueAt(getLoadStorePointerOperand(Access),
+                          {{Nest.Next, Index}});
   }
 
-  /// Continues from `Backedge` into a copy of the body, and returns its own.
-  Instruction *appendCopy(Instruction *Backedge, BasicBlock *Header,
-                          BasicBlock *After, Value *Index) {
-    ValueToValueMapTy &Map = Copies.emplace_back();
-    SmallVector<BasicBlock *> Blocks;
-    for (BasicBlock *Block : Body.Blocks) {
-      Blocks.push_back(CloneBasicBlock(Block, Map));
-      Blocks.back()->insertInto(After->getParent(), After);
-      Map[Block] = Blocks.back();
+  void appendRun(Value *Run) {
+    if (IsNarrow)
+      Run = B.CreateZExt(B.CreateTrunc(Run, B.getInt32Ty()), Run->getType());
+    Value *First = B.CreateZExtOrTrunc(
+        B.CreateNUWMul(Run, ConstantInt::get(Run->getType(), RunLength)),
+        Nest.Next->getType());
+    for (const unsigned Position : seq(RunLength)) {
+      Copier.appendCopy(
+          {{Nest.Next, B.CreateNUWAdd(First, ConstantInt::get(First->getType(),
+                                                              Position))}});
+      for (CallInst *Division : Divisions)
+        if (!Body.Invariant.contains(Division))
+          Copier.copyOf(Division, Copier.numCopies() - 1)
+              ->setOperand(KindOperand, codeOf(abi::Division::Narrow));
     }
-    auto Replace = [&](Instruction *I, Value *With) {
-      cast<Instruction>(Map[I])->eraseFromParent();
-      Map[I] = With;
-    };
-    Replace(Nest.More, B.getTrue());
-    Replace(Nest.Next, Index);
-    for (Instruction *I : Body.Invariant)
-      Replace(I, invariant(I));
-    for (CallInst *Division : Divisions)
-      if (!Body.Invariant.contains(Division))
-        cast<CallInst>(Map[Division])
-            ->setArgOperand(KindOperand, codeOf(abi::Division::Narrow));
-    remapInstructionsInBlocks(Blocks, Map);
-
-    BasicBlock *Entry = Blocks.front();
-    BasicBlock *Latch = Entry->getSinglePredecessor();
-    Instruction *Test = Entry->getTerminator();
-    BranchInst::Create(Test->getSuccessor(0), Test->getIterator());
-    Test->eraseFromParent();
-    Backedge->replaceSuccessorWith(Header, Entry);
-    Latch->getTerminator()->replaceSuccessorWith(Entry, Header);
-    Latch->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
-    return Latch->getTerminator();
   }
 
-  Instruction *copyOf(Instruction *I, size_t Iteration) {
-    return cast<Instruction>(Copies[Iteration][I]);
-  }
-
-  void moveUp(Instruction *I, size_t Iteration, Instruction *End) {
-    Instruction *Copy = copyOf(I, Iteration);
-    if (!Body.Guards.contains(I)) {
-      Copy->moveBefore(End->getIterator());
-      // Its attributes may have held only behind a branch.
-      if (!Copy->mayReadOrWriteMemory())
-        Copy->dropUBImplyingAttrsAndMetadata();
-      return;
-    }
-    auto [Condition, RunsIf] = Body.Guards.at(I);
-    if (Value *Own = Copies[Iteration].lookup(Condition))
-      Condition = Own;
-    B.SetInsertPoint(End);
-    Copy->replaceAllUsesWith(emitChoice(
-        B, RunsIf ? Condition : B.CreateNot(Condition),
-        [&] { return B.Insert(Copy->clone()); },
-        [&] { return PoisonValue::get(Copy->getType()); }));
-    Copy->eraseFromParent();
-  }
-
-  void runEarly(Instruction *I, Instruction *End, bool IsAligned) {
+  void runEarly(Instruction *I, bool IsAligned) {
     const auto *Placed = find_if(Streams, [&](const PlacedStream &S) {
       return is_contained(S.Accesses.Members, I);
     });
-    if (Placed == Streams.end()) {
-      for (size_t Iteration = 0; Iteration < Copies.size(); ++Iteration)
-        moveUp(I, Iteration, End);
-      return;
-    }
+    if (Placed == Streams.end())
+      return Copier.moveUp(I);
     // Loads go where the first member is, and stores where the last is.
     auto Members = make_filter_range(Body.Early, [&](Instruction *Other) {
       return is_contained(Placed->Accesses.Members, Other);
@@ -300,7 +206,7 @@ private:
     const SmallVector<Instruction *> InOrder(Members);
     if (I != (isa<LoadInst>(I) ? InOrder.front() : InOrder.back()))
       return;
-    B.SetInsertPoint(End);
+    Copier.goToTop();
     B.SetCurrentDebugLocation(I->getDebugLoc());
     emitStream(*Placed, IsAligned);
   }
@@ -310,7 +216,7 @@ private:
     SmallVector<Instruction *> Accesses;
     for (unsigned Position = 0; Position < RunLength; ++Position)
       for (Instruction *Member : S.Members)
-        Accesses.push_back(copyOf(
+        Accesses.push_back(Copier.copyOf(
             Member, Run * RunLength +
                         (S.Stride > 0 ? Position : RunLength - 1 - Position)));
     return Accesses;
@@ -340,41 +246,23 @@ private:
   Portion Mine;
   unsigned RunLength;
   bool IsNarrow = false;
-  DenseMap<Value *, Value *> Hoisted;
+  BodyCopier Copier;
   SmallVector<PlacedStream> Streams;
   SmallVector<CallInst *> Divisions;
-  /// Of the tile being emitted: its runs, and a copy for each iteration.
+  /// Of the tile being emitted.
   SmallVector<Value *> Runs;
-  std::deque<ValueToValueMapTy> Copies;
 };
 
 } // namespace
 
-void forbidReordering(Instruction &Backedge) {
-  LLVMContext &Context = Backedge.getContext();
-  Metadata *One =
-      ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Context), 1));
-  MDNode *Identity = MDNode::getDistinct(
-      Context,
-      {nullptr,
-       MDNode::get(Context,
-                   {MDString::get(Context, "llvm.loop.isvectorized"), One}),
-       MDNode::get(Context,
-                   MDString::get(Context, "llvm.loop.unroll.disable"))});
-  Identity->replaceOperandWith(0, Identity);
-  Backedge.setMetadata(LLVMContext::MD_loop, Identity);
-}
-
 void emitTiles(IRBuilderBase &B, const LoopNest &Nest, const LoopBody &Body,
                Portion Mine, Value *Allowed, const TileShape &Shape) {
   const unsigned RunLength = Shape.RunLength;
-  // The invariant loads move out of the loop. That needs two iterations or
-  // more: if one then wrote what all read, the program would have a race.
   Value *IsLong =
       B.CreateICmpUGE(Nest.tripCount(), B.getInt64(std::max(RunLength, 2U)));
   Instruction *After = enterIf(B, B.CreateAnd(Allowed, IsLong));
   TileEmitter Emitter(B, Nest, Body, Mine, RunLength);
-  Emitter.hoistInvariants();
+
   Value *AreLinear = Emitter.placeStreams();
   enterIf(B, B.CreateAnd(AreLinear, Emitter.narrowIndex()));
   Value *First = B.CreateLoad(Mine.Step->getType(), Mine.Cursor);
@@ -387,7 +275,7 @@ void emitTiles(IRBuilderBase &B, const LoopNest &Nest, const LoopBody &Body,
                                          Body.CallBulk <= 1);
     for (unsigned Depth : Shape.Depths)
       if (MayBeDeep || Depth == 1)
-        Emitter.emitLoop(WholeRuns, Depth, IsAligned);
+        Emitter.emitLoop(WholeRuns, Depth, IsAligned, Shape.MayBePartial);
   };
   if (Value *AreAligned = Emitter.areStreamsAligned())
     emitIfElse(

@@ -16,6 +16,9 @@ struct TileShape {
   /// The runs in one tile, for each loop over tiles, the deepest first. Empty
   /// for a loop without tiles.
   SmallVector<unsigned, 3> Depths;
+  /// The deepest tile also takes fewer runs, down to two. Short loops then have
+  /// all their loads in flight at once.
+  bool MayBePartial = false;
 };
 
 TileShape chooseTileShape(const LoopNest &Nest, const LoopBody &Body,
@@ -26,10 +29,6 @@ TileShape chooseTileShape(const LoopNest &Nest, const LoopBody &Body,
 /// cursor at the thread's first iteration among the rest.
 void emitTiles(IRBuilderBase &B, const LoopNest &Nest, const LoopBody &Body,
                Portion Mine, Value *Allowed, const TileShape &Shape);
-
-/// Keeps LLVM from vectorising or unrolling the loop that `Backedge` closes,
-/// which it would do in another way for each target.
-void forbidReordering(Instruction &Backedge);
 
 } // namespace xteam::fuse
 

@@ -4,6 +4,8 @@
 #ifndef XTEAM_FUSE_MODEL_FACTS_H
 #define XTEAM_FUSE_MODEL_FACTS_H
 
+#include "KernelPlan.h"
+
 #include <string>
 
 namespace xteam::fuse {
@@ -33,14 +35,27 @@ struct Facts {
   /// A `distribute` loop may run more than once, in a loop of its team.
   bool RepeatsLoop = false;
 
+  /// Code outside the `distribute` loops has an effect, once for each team.
+  bool CountsTeams = false;
+  /// Code in a region but outside its loops has one, once for each thread.
+  bool CountsThreads = false;
+  /// A region may run a loop after another or itself, with no barrier between.
+  bool RegionRunsSeveralLoops = false;
+  /// The kernel has no `teams`, and its one loop was spread over the grid.
+  bool HasNoTeams = false;
+  /// Of the team's variables that its threads share.
+  uint64_t SharedBytes = 0;
+
   // These are proven later, on simplified code.
 
   /// A `distribute` loop may follow another or itself, and so read what the
   /// same iteration wrote before.
   bool RunsSeveralLoops = false;
   /// An iteration may leave something in its thread's own variables that later
-  /// code can see. Known only for kernels with a schedule.
+  /// code can see.
   bool HasPrivateState = false;
+
+  abi::TeamCount Counting = abi::TeamCount::Exact;
 
   bool isObserved() const { return !Observer.empty(); }
 };

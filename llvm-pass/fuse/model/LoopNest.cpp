@@ -7,6 +7,7 @@ namespace xteam::fuse {
 
 static constexpr StringLiteral BeginName = "xteam.begin";
 static constexpr StringLiteral MoreName = "xteam.more";
+static constexpr StringLiteral DimensionsName = "xteam.dimensions";
 static constexpr StringLiteral AgainName = "xteam.again";
 
 /// The marker holds a zero in place of a null chunk size.
@@ -16,6 +17,7 @@ enum BeginOperand : unsigned {
   ThreadLimitOperand,
   TeamChunkOperand,
   ThreadChunkOperand,
+  WholeLengthOperand,
 };
 
 Constant *evenChunks(LLVMContext &Context) {
@@ -45,12 +47,30 @@ Value *LoopNest::tripCount() const {
   return Begin->getArgOperand(TripCountOperand);
 }
 
+Value *LoopNest::wholeLength() const {
+  return Begin->getArgOperand(WholeLengthOperand);
+}
+
+void LoopNest::setWholeLength(Value *Trips) const {
+  Begin->setArgOperand(WholeLengthOperand, Trips);
+}
+
+void LoopNest::setTripCount(Value *Trips) const {
+  Begin->setArgOperand(TripCountOperand, Trips);
+}
+
 Value *LoopNest::threadLimit() const {
   return Begin->getArgOperand(ThreadLimitOperand);
 }
 
 bool LoopNest::hasThreadLimit() const {
   return !match(threadLimit(), m_AllOnes());
+}
+
+void LoopNest::setThreadLimit(Value *Limit) const {
+  Begin->setArgOperand(
+      ThreadLimitOperand,
+      Limit ? Limit : Constant::getAllOnesValue(threadLimit()->getType()));
 }
 
 Schedule LoopNest::schedule() const {
@@ -114,6 +134,7 @@ static void addExtents(Value *Part, Extent Its, ArrayRef<Instruction *> Splits,
                        SmallVectorImpl<Extent> &Extents) {
   const auto *Split = find_if(
       Splits, [&](const Instruction *I) { return I->getOperand(0) == Part; });
+  Its.Index = Part;
   if (Split == Splits.end())
     return Extents.push_back(Its);
 
@@ -138,6 +159,64 @@ SmallVector<Extent> LoopNest::extents(const Loop &L) const {
   return Extents;
 }
 
+Value *Dimension::emitExtent(IRBuilderBase &B) const {
+  Value *By = B.CreateTrunc(Divisor, B.getInt32Ty());
+  Value *Quotient =
+      B.CreateUDiv(B.CreateTrunc(Whole, B.getInt32Ty()),
+                   B.CreateBinaryIntrinsic(Intrinsic::umax, By, B.getInt32(1)));
+  return B.CreateSelect(B.CreateIsNull(By), By, Quotient);
+}
+
+void LoopNest::markDimensions(const Loop &L, const DominatorTree &DT) const {
+  const SmallVector<Extent> Extents = extents(L);
+  Instruction *Last = More;
+  for (const Extent &Each : Extents) {
+    auto *Index = cast_if_present<Instruction>(Each.Index);
+    if (Index && !DT.dominates(Index, L.getLoopLatch()->getTerminator()))
+      return;
+    if (Index && DT.dominates(Last, Index))
+      Last = Index;
+  }
+  if (Extents.size() < 2 || Last->getParent() == L.getHeader())
+    return;
+
+  IRBuilder<> B(L.getLoopPreheader()->getTerminator());
+  const auto Bounded = [&](Value *Number) {
+    Number = B.CreateSExt(B.CreateFreeze(Number), B.getInt64Ty());
+    return B.CreateSelect(B.CreateICmpULE(Number, B.getInt64(INT32_MAX)),
+                          Number, B.getInt64(0));
+  };
+  SmallVector<Value *> Operands{Begin};
+  for (const Extent &Each : Extents) {
+    Value *Divisor = B.getInt64(1);
+    for (Value *Factor : Each.Divisors)
+      Divisor = Bounded(B.CreateMul(Divisor, Bounded(Factor)));
+    Operands.append({Bounded(Each.Whole), Divisor,
+                     Each.Index ? Each.Index : B.getInt64(0)});
+  }
+  B.SetInsertPoint(Last->getNextNode());
+  callMarker(B, DimensionsName,
+             FunctionType::get(B.getVoidTy(), /*isVarArg=*/true), Operands);
+}
+
+SmallVector<Dimension> LoopNest::takeDimensions() {
+  SmallVector<Dimension> All;
+  if (!Dimensions)
+    return All;
+  // Simplifying may have made one index of two, or the loop's own of one.
+  SmallPtrSet<Value *, 4> Seen{Next};
+  for (unsigned First = 1; First < Dimensions->arg_size(); First += 3) {
+    auto *Index = dyn_cast<Instruction>(Dimensions->getArgOperand(First + 2));
+    const bool IsOwn =
+        Index && Seen.insert(Index).second && !isa<PHINode>(Index);
+    All.push_back({Dimensions->getArgOperand(First),
+                   Dimensions->getArgOperand(First + 1),
+                   IsOwn ? Index : nullptr});
+  }
+  std::exchange(Dimensions, nullptr)->eraseFromParent();
+  return All;
+}
+
 void LoopNest::eraseMarkers() const {
   for (CallInst *Marker : {More, Next, Begin})
     Marker->eraseFromParent();
@@ -148,11 +227,12 @@ LoopNest markLoop(BasicBlock *Preheader, BasicBlock *Header, Level Among,
   IRBuilder<> B(Preheader->getTerminator());
   Type *I32 = B.getInt32Ty(), *I64 = B.getInt64Ty();
   LoopNest Marked;
-  Marked.Begin = callMarker(
-      B, BeginName, FunctionType::get(I64, {I32, I64, I32, I64, I64}, false),
-      {B.getInt32(static_cast<uint32_t>(Among)), TripCount,
-       ThreadLimit ? ThreadLimit : B.getInt32(UINT32_MAX), B.getInt64(0),
-       B.getInt64(0)});
+  Marked.Begin =
+      callMarker(B, BeginName,
+                 FunctionType::get(I64, {I32, I64, I32, I64, I64, I64}, false),
+                 {B.getInt32(static_cast<uint32_t>(Among)), TripCount,
+                  ThreadLimit ? ThreadLimit : B.getInt32(UINT32_MAX),
+                  B.getInt64(0), B.getInt64(0), TripCount});
 
   B.SetInsertPoint(Header->getTerminator());
   Marked.Next =
@@ -186,7 +266,10 @@ SmallVector<LoopNest> findLoops(Function &F) {
     LoopNest Found{Begin};
     for (User *U : Begin->users()) {
       auto *Call = cast<CallInst>(U);
-      (calleeName(*Call) == MoreName ? Found.More : Found.Next) = Call;
+      const StringRef Name = calleeName(*Call);
+      (Name == MoreName         ? Found.More
+       : Name == DimensionsName ? Found.Dimensions
+                                : Found.Next) = Call;
     }
     assert(Found.Next && Found.More && "markers are only removed together");
     Loops.push_back(Found);
@@ -197,6 +280,21 @@ SmallVector<LoopNest> findLoops(Function &F) {
 bool isInAny(ArrayRef<LoopNest> Loops, const Instruction *I,
              const LoopInfo &LI) {
   return any_of(Loops, [&](const LoopNest &L) { return L.contains(I, LI); });
+}
+
+void forbidReordering(Instruction &Backedge) {
+  LLVMContext &Context = Backedge.getContext();
+  Metadata *One =
+      ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(Context), 1));
+  MDNode *Identity = MDNode::getDistinct(
+      Context,
+      {nullptr,
+       MDNode::get(Context,
+                   {MDString::get(Context, "llvm.loop.isvectorized"), One}),
+       MDNode::get(Context,
+                   MDString::get(Context, "llvm.loop.unroll.disable"))});
+  Identity->replaceOperandWith(0, Identity);
+  Backedge.setMetadata(LLVMContext::MD_loop, Identity);
 }
 
 void repeatForEachChunk(BasicBlock *First, Instruction *End) {

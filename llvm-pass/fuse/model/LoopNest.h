@@ -1,7 +1,7 @@
 // A worksharing loop, with all the loops that `collapse` has folded into it.
 // Between recognition and emission it is three markers:
 //
-//   %loop = xteam.begin(level, trip count, thread limit, two chunk sizes)
+//   %loop = xteam.begin(level, trip count, thread limit, chunks, ...)
 // header:
 //   %i = xteam.next(%loop)              ; 0 <= %i < trip count
 //   br xteam.more(%loop), body, exit
@@ -28,6 +28,8 @@ enum class Level : uint32_t {
   Lanes,
   /// The threads of the last team, when they store the bins.
   Finish,
+  /// One thread alone: a serial loop that is marked so that it gets tiles.
+  Own,
 };
 
 /// The chunk sizes of a loop's `dist_schedule` and `schedule` clauses, in 64
@@ -52,6 +54,18 @@ bool mayExceedOne(const Value *Chunk);
 struct Extent {
   Value *Whole;
   SmallVector<Value *, 2> Divisors;
+  /// What counts through it; null if the body does not compute that.
+  Value *Index = nullptr;
+};
+
+/// The same after simplification, with the divisors multiplied. Both numbers
+/// have 64 bits, and are zero if they have more than 31.
+struct Dimension {
+  Value *Whole, *Divisor;
+  Instruction *Index;
+
+  /// In 32 bits.
+  Value *emitExtent(IRBuilderBase &B) const;
 };
 
 /// Reads the markers, so it stays valid while they do.
@@ -59,6 +73,8 @@ struct LoopNest {
   CallInst *Begin = nullptr;
   CallInst *Next = nullptr;
   CallInst *More = nullptr;
+  /// An optional marker in the body, which keeps the dimensions alive.
+  CallInst *Dimensions = nullptr;
 
   Level level() const;
   void setLevel(Level Among) const;
@@ -66,9 +82,15 @@ struct LoopNest {
     return level() == Level::Grid || level() == Level::Teams;
   }
   Value *tripCount() const;
+  /// The trip count, or for a loop over one chunk of a row that of all chunks.
+  Value *wholeLength() const;
+  void setWholeLength(Value *Trips) const;
+  void setTripCount(Value *Trips) const;
   /// How many threads of a team may take part, as an unsigned number.
   Value *threadLimit() const;
   bool hasThreadLimit() const;
+  /// Null removes it.
+  void setThreadLimit(Value *Limit) const;
   Schedule schedule() const;
   void setSchedule(Schedule Chunks) const;
 
@@ -81,6 +103,11 @@ struct LoopNest {
   SmallVector<Instruction *> splits(const Loop &L) const;
   /// As those divisions show them, the outermost first.
   SmallVector<Extent> extents(const Loop &L) const;
+
+  /// Adds the marker for them, if there are several.
+  void markDimensions(const Loop &L, const DominatorTree &DT) const;
+  /// Removes that marker. Any other LoopNest for this loop is then invalid.
+  SmallVector<Dimension> takeDimensions();
 
   void eraseMarkers() const;
 };
@@ -98,6 +125,10 @@ SmallVector<LoopNest> findLoops(Function &F);
 
 bool isInAny(ArrayRef<LoopNest> Loops, const Instruction *I,
              const LoopInfo &LI);
+
+/// Keeps LLVM from vectorising or unrolling the loop that `Backedge` closes,
+/// which it would do in another way for each target.
+void forbidReordering(Instruction &Backedge);
 
 /// Makes the code from `First` up to `End` run once per chunk of its team.
 void repeatForEachChunk(BasicBlock *First, Instruction *End);

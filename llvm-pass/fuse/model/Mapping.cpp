@@ -1,21 +1,26 @@
 #include "fuse/model/Mapping.h"
 
 #include "support/OwnCalls.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace xteam::fuse {
 
-static constexpr StringLiteral PendingWidth = "xteam.group.width";
+static constexpr StringLiteral PendingWidth = "xteam.group.width",
+                               PendingParts = "xteam.row.parts",
+                               LeaveName = "xteam.leave";
 
 StringRef nameOf(Mapping Map) {
-  static constexpr StringLiteral Names[] = {"grid", "grid-with-team-code",
-                                            "thread-per-team", "group-per-team",
-                                            "group-per-thread"};
+  static constexpr StringLiteral Names[] = {
+      "grid",           "grid-with-team-code", "thread-per-team",
+      "group-per-team", "group-per-thread",    "team-per-team"};
   return Names[static_cast<size_t>(Map)];
 }
 
 abi::LoopShape shapeOf(Mapping Map) {
   if (hasRows(Map))
     return abi::LoopShape::Rows;
+  if (Map == Mapping::TeamPerTeam)
+    return abi::LoopShape::AsWritten;
   return keepsTeams(Map) ? abi::LoopShape::Grid : abi::LoopShape::Flat;
 }
 
@@ -29,6 +34,31 @@ Value *groupWidth(IRBuilderBase &B, Mapping Map) {
 
 SmallVector<CallInst *> findPendingWidths(Function &F) {
   return callsNamed(F, PendingWidth);
+}
+
+Value *rowParts(IRBuilderBase &B) {
+  return callPlaceholder(B, PendingParts, abi::Effect::Arguments,
+                         B.getInt32Ty());
+}
+
+SmallVector<CallInst *> findPendingParts(Function &F) {
+  return callsNamed(F, PendingParts);
+}
+
+void leaveUnless(IRBuilderBase &B, Value *Stays) {
+  Instruction *After = &*B.GetInsertPoint();
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(B.CreateNot(Stays), After,
+                                             /*Unreachable=*/true));
+  callMarker(B, LeaveName, FunctionType::get(B.getVoidTy(), false), {});
+  B.SetInsertPoint(After);
+}
+
+void emitReturns(Function &F) {
+  for (CallInst *Leave : callsNamed(F, LeaveName)) {
+    ReplaceInstWithInst(Leave->getParent()->getTerminator(),
+                        ReturnInst::Create(F.getContext()));
+    Leave->eraseFromParent();
+  }
 }
 
 Value *leadsGroup(IRBuilderBase &B, Mapping Map) {

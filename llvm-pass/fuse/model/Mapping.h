@@ -16,14 +16,19 @@ enum class Mapping {
   /// The same, amid code that a main thread would run for its team. All threads
   /// repeat that code.
   GridWithTeamCode,
-  /// `distribute` without a parallel region. A thread stands for a team.
+  /// `distribute` without a parallel region. A thread stands for a team. Also
+  /// `parallel for` without `teams`, where it stands for a thread.
   ThreadPerTeam,
   /// `distribute` around parallel regions. A group stands for a team, and all
-  /// its threads repeat the team's code.
+  /// its threads repeat the team's code. Also a Grid loop around regions, each
+  /// of whose threads counts as a team.
   GroupPerTeam,
   /// A Grid loop whose serial inner loop is spread over lanes. A group stands
   /// for a thread.
   GroupPerThread,
+  /// Any regions and loops. Teams and threads are the hardware's, and all
+  /// threads repeat the team's code.
+  TeamPerTeam,
 };
 
 StringRef nameOf(Mapping Map);
@@ -38,7 +43,8 @@ inline bool keepsTeams(Mapping Map) {
 /// Whether all threads of a group run what one would run for its team, each
 /// with its own copy of the team's variables.
 inline bool repeatsTeamCode(Mapping Map) {
-  return Map == Mapping::GridWithTeamCode || Map == Mapping::GroupPerTeam;
+  return Map == Mapping::GridWithTeamCode || Map == Mapping::GroupPerTeam ||
+         Map == Mapping::TeamPerTeam;
 }
 
 /// Whether each iteration of the outer loop, a *row*, goes to a group whose
@@ -51,6 +57,16 @@ inline bool hasRows(Mapping Map) {
 /// it is a placeholder until the loops are emitted.
 Value *groupWidth(IRBuilderBase &B, Mapping Map);
 SmallVector<CallInst *> findPendingWidths(Function &F);
+
+/// How many teams share a row. It is a placeholder until the loops are emitted.
+Value *rowParts(IRBuilderBase &B);
+SmallVector<CallInst *> findPendingParts(Function &F);
+
+/// Ends the team's part in the kernel unless `Stays` holds. Until
+/// `emitReturns`, that is no return, so no step puts the kernel's last code
+/// there.
+void leaveUnless(IRBuilderBase &B, Value *Stays);
+void emitReturns(Function &F);
 
 Value *leadsGroup(IRBuilderBase &B, Mapping Map);
 void syncGroupBefore(Instruction *I, Mapping Map);

@@ -1,5 +1,6 @@
 #include "fuse/model/Reduction.h"
 
+#include "support/Emit.h"
 #include "support/OwnCalls.h"
 
 namespace xteam::fuse {
@@ -9,6 +10,11 @@ static constexpr StringLiteral ReduceName = "xteam.reduce";
 Scope Reduction::scope() const {
   return static_cast<Scope>(
       cast<ConstantInt>(Call->getArgOperand(ScopeOperand))->getZExtValue());
+}
+
+void Reduction::setScope(Scope Over) const {
+  Call->setArgOperand(ScopeOperand,
+                      IRBuilder<>(Call).getInt32(static_cast<uint32_t>(Over)));
 }
 
 Function *Reduction::combiner() const {
@@ -31,6 +37,33 @@ Reduction markReduction(IRBuilderBase &B, Scope Over, Function *Combiner,
       B, ReduceName,
       FunctionType::get(B.getInt1Ty(), B.getInt32Ty(), /*isVarArg=*/true),
       Args)};
+}
+
+Reduction markReduction(IRBuilderBase &B, Scope Over,
+                        ArrayRef<AllocaInst *> Scalars, ScalarCombiner Combine,
+                        std::optional<Reduction> Extended) {
+  Function *Combiner =
+      createCallback(*B.GetInsertBlock()->getParent(), "xteam_combine_scalars");
+  IRBuilder<> C(&Combiner->getEntryBlock().front());
+  SmallVector<Value *> Items;
+  if (Extended) {
+    C.CreateCall(Extended->combiner(),
+                 {Combiner->getArg(0), Combiner->getArg(1)});
+    append_range(Items, Extended->items());
+  }
+  for (auto [Index, Scalar] : enumerate(Scalars)) {
+    const auto Item = [&](unsigned Side) {
+      return C.CreateLoad(C.getPtrTy(),
+                          C.CreateConstGEP1_32(C.getPtrTy(),
+                                               Combiner->getArg(Side),
+                                               Items.size()));
+    };
+    Type *Number = Scalar->getAllocatedType();
+    Value *Left = Item(0), *Right = C.CreateLoad(Number, Item(1));
+    C.CreateStore(Combine(C, Index, C.CreateLoad(Number, Left), Right), Left);
+    Items.push_back(Scalar);
+  }
+  return markReduction(B, Over, Combiner, Items);
 }
 
 SmallVector<Reduction> findReductions(Function &F) {

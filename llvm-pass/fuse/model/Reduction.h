@@ -20,6 +20,7 @@ struct Reduction {
   CallInst *Call = nullptr;
 
   Scope scope() const;
+  void setScope(Scope Over) const;
   /// Takes two lists of pointers to items, and combines into the first.
   Function *combiner() const;
   void setCombiner(Function *Combiner) const;
@@ -38,8 +39,25 @@ private:
   enum Operand : unsigned { ScopeOperand, CombinerOperand, FirstItem };
 };
 
+/// The rows of a kernel may each be split among several teams.
+struct RowSplit {
+  /// A counter for each row, of its teams that have finished.
+  Value *Arrivals;
+  /// The row's reduction, which then spans those teams.
+  std::optional<Reduction> Reduces;
+};
+
 Reduction markReduction(IRBuilderBase &B, Scope Over, Function *Combiner,
                         ArrayRef<Value *> Items);
+
+/// Gives the value of two copies of the scalar item with this number.
+using ScalarCombiner =
+    function_ref<Value *(IRBuilderBase &, size_t, Value *Left, Value *Right)>;
+/// For scalars of the plugin's own. They follow the items of `Extended`, if
+/// any.
+Reduction markReduction(IRBuilderBase &B, Scope Over,
+                        ArrayRef<AllocaInst *> Scalars, ScalarCombiner Combine,
+                        std::optional<Reduction> Extended = std::nullopt);
 
 SmallVector<Reduction> findReductions(Function &F);
 /// A kernel has one at most.

@@ -15,6 +15,13 @@ enum class Step {
   Unrolling,
   DropSchedules,
   SpreadInnerLoop,
+  SpreadLoneLoop,
+  StageSums,
+  SplitRows,
+  DropBarriers,
+  DeferAtomics,
+  StridingLoops,
+  Blocks,
   Bins,
   AtomicFinish,
   SelectElements,
@@ -27,10 +34,13 @@ enum class Step {
 };
 
 inline constexpr StringLiteral StepNames[] = {
-    "divisions",     "unrolling",     "drop-schedules",  "spread-inner-loop",
-    "bins",          "atomic-finish", "select-elements", "signal",
-    "carry-results", "mail-results",  "tiles",           "wide-accesses",
-    "carry-inputs"};
+    "divisions",         "unrolling",        "drop-schedules",
+    "spread-inner-loop", "spread-lone-loop", "stage-sums",
+    "split-rows",        "drop-barriers",    "defer-atomics",
+    "striding-loops",    "blocks",           "bins",
+    "atomic-finish",     "select-elements",  "signal",
+    "carry-results",     "mail-results",     "tiles",
+    "wide-accesses",     "carry-inputs"};
 static_assert(std::size(StepNames) ==
               static_cast<size_t>(Step::CarryInputs) + 1);
 

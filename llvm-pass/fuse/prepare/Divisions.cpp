@@ -35,6 +35,16 @@ static void replace(Instruction &I, const Loop &L) {
   I.eraseFromParent();
 }
 
+void markDimensions(Function &F, Mapping Map) {
+  const DominatorTree DT(F);
+  const LoopInfo LI(DT);
+  for (const LoopNest &Nest : findLoops(F))
+    if (const Loop *L = Nest.loop(LI);
+        L && L->getLoopPreheader() && L->getLoopLatch() &&
+        (Nest.level() != Level::Teams || Map == Mapping::ThreadPerTeam))
+      Nest.markDimensions(*L, DT);
+}
+
 void replaceDivisions(Function &F) {
   const DominatorTree DT(F);
   const LoopInfo LI(DT);

@@ -10,9 +10,13 @@
 #include "fuse/prepare/Prepare.h"
 
 #include "fuse/model/Reduction.h"
+#include "fuse/model/Steps.h"
+#include "fuse/prepare/OrderedSums.h"
+#include "fuse/prepare/SerialLoops.h"
 #include "fuse/prove/InnerLoop.h"
 #include "support/Emit.h"
 #include "support/OwnCalls.h"
+#include "support/Policy.h"
 #include "support/Simplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
@@ -49,28 +53,11 @@ static AllocaInst *moveToStack(PHINode &Carried, const Combination &How,
   return Slot;
 }
 
-static Function *createListCombiner(Function &Model, ArrayRef<Local> Locals) {
-  Function *Combiner = createCallback(Model, "xteam_combine_locals");
-  IRBuilder<> B(&Combiner->getEntryBlock().front());
-  for (auto [Index, Each] : enumerate(Locals)) {
-    auto Item = [&](unsigned Side) {
-      return B.CreateLoad(
-          B.getPtrTy(),
-          B.CreateConstGEP1_32(B.getPtrTy(), Combiner->getArg(Side), Index));
-    };
-    Value *Left = Item(0), *Right = B.CreateLoad(Each.type(), Item(1));
-    B.CreateStore(emitOperator(B, Each.How.Operator, Each.How.KeepsOldIf,
-                               B.CreateLoad(Each.type(), Left), Right),
-                  Left);
-  }
-  return Combiner;
-}
-
 static void reduceOverLanes(ArrayRef<Local> Locals, const Loop &Inner) {
   if (Locals.empty())
     return;
   IRBuilder<> B(Inner.getLoopPreheader()->getTerminator());
-  SmallVector<Value *> Slots;
+  SmallVector<AllocaInst *> Slots;
   for (const Local &Each : Locals) {
     Slots.push_back(Each.Slot);
     // A part of a sum may overflow where the whole does not.
@@ -87,9 +74,12 @@ static void reduceOverLanes(ArrayRef<Local> Locals, const Loop &Inner) {
                     Each.Slot);
   }
   B.SetInsertPoint(&Inner.getExitBlock()->front());
-  markReduction(B, Scope::Lanes,
-                createListCombiner(*Inner.getHeader()->getParent(), Locals),
-                Slots);
+  markReduction(B, Scope::Lanes, Slots,
+                [&](IRBuilderBase &C, size_t Index, Value *Left, Value *Right) {
+                  const Combination &How = Locals[Index].How;
+                  return emitOperator(C, How.Operator, How.KeepsOldIf, Left,
+                                      Right);
+                });
 }
 
 /// The code around the loop may read what the loop or the tail writes.
@@ -100,34 +90,6 @@ static void syncAroundWrites(const ParallelInnerLoop &Found) {
     for (Instruction *Edge : {Found.Inner->getLoopPreheader()->getTerminator(),
                               &Found.Inner->getExitBlock()->front()})
       syncGroupBefore(Edge, Map);
-}
-
-/// `Counters` become functions of the new index. If `Overlaps` holds for a row,
-/// one lane runs all its iterations.
-static void markOverLanes(const Loop &Inner, Value *Trips, Value *Overlaps,
-                          ArrayRef<std::pair<PHINode *, Value *>> Counters) {
-  BasicBlock *Preheader = Inner.getLoopPreheader(), *Header = Inner.getHeader();
-  auto *Test = cast<BranchInst>(Header->getTerminator());
-  if (!Inner.contains(Test->getSuccessor(0)))
-    Test->swapSuccessors();
-  IRBuilder<> B(Preheader->getTerminator());
-  Instruction *Index =
-      markLoop(Preheader, Header, Level::Lanes,
-               B.CreateZExt(Trips, B.getInt64Ty()), Trips->getType(),
-               B.CreateSelect(Overlaps, B.getInt32(1), B.getInt32(UINT32_MAX)))
-          .Next;
-
-  Index->moveBefore(Header->getFirstNonPHIIt());
-  B.SetInsertPoint(Index->getNextNode());
-  for (auto [Counter, Step] : Counters) {
-    Value *Start = Counter->getIncomingValueForBlock(Preheader);
-    Value *Distance =
-        B.CreateMul(B.CreateZExtOrTrunc(Index, Step->getType()), Step);
-    Counter->replaceAllUsesWith(Start->getType()->isPointerTy()
-                                    ? B.CreatePtrAdd(Start, Distance)
-                                    : B.CreateAdd(Start, Distance));
-    Counter->eraseFromParent();
-  }
 }
 
 static void leaveTailToLeader(BasicBlock &Tail, const Loop &Outer) {
@@ -145,42 +107,79 @@ static void leaveTailToLeader(BasicBlock &Tail, const Loop &Outer) {
   Tail.getTerminator()->eraseFromParent();
 }
 
-static void spread(const ParallelInnerLoop &Found, ScalarEvolution &SE) {
+/// The lanes run a copy of the loop. A group of one runs the loop itself, as it
+/// would gain nothing from staging its terms.
+static void spreadInOrder(const ParallelInnerLoop &Found, Value *Trips,
+                          Value *ThreadLimit, ArrayRef<Counter> Counters,
+                          LoopAnalyses &Analyses) {
+  IRBuilder<> B(Found.Inner->getLoopPreheader()->getTerminator());
+  Value *IsAlone = B.CreateICmpEQ(
+      callRuntime(B, Runtime::GroupSize, groupWidth(B, Map)), B.getInt32(1));
+  Value *Length = B.CreateZExt(Trips, B.getInt64Ty());
+  Trips =
+      B.CreateSelect(IsAlone, Constant::getNullValue(Trips->getType()), Trips);
+  ValueToValueMapTy Copies;
+  const Loop &Copy =
+      copyInFront(*Found.Inner, Trips, Counters, Copies, Analyses);
+  const LoopNest Marked = markSerialLoop(Copy, Level::Lanes, Trips, ThreadLimit,
+                                         copiesOf(Counters, Copies));
+  Marked.setWholeLength(Length);
+  stageSums(
+      Marked, Copy, map_to_vector(Found.Ordered, [&](const OrderedSum &Sum) {
+        return *matchOrderedSum(*cast<PHINode>(Copies[Sum.Carried]), Copy);
+      }));
+}
+
+static void spread(ParallelInnerLoop &Found, LoopAnalyses &Analyses) {
   const Loop &Inner = *Found.Inner;
+  ScalarEvolution &SE = Analyses.SE;
   SmallVector<Local> Locals;
   for (const auto &[Carried, How] : Found.Reduced) {
     SE.forgetValue(Carried);
     Locals.push_back({moveToStack(*Carried, How, Inner), How});
   }
+  Found.Nest.takeDimensions();
   Found.Nest.setLevel(Level::Teams);
+  // As rows, its threads are bounded by the launch alone.
+  Found.Nest.setThreadLimit(nullptr);
 
   SCEVExpander Expander(SE, "row");
+  IRBuilder<> B(Inner.getLoopPreheader()->getTerminator());
   auto Expand = [&](const SCEV *S) {
-    return Expander.expandCodeFor(S, S->getType(),
-                                  Inner.getLoopPreheader()->getTerminator());
+    return Expander.expandCodeFor(S, S->getType(), B.GetInsertPoint());
   };
-  Value *Overlaps = Found.Walks->emitOverlap(Expander);
+  // If a row's iterations may depend on each other, one lane runs them all.
+  Value *ThreadLimit = B.CreateSelect(Found.Walks->emitOverlap(Expander),
+                                      B.getInt32(1), B.getInt32(UINT32_MAX));
   Value *Trips = Expand(SE.getBackedgeTakenCount(&Inner));
-  SmallVector<std::pair<PHINode *, Value *>> Counters;
-  for (auto [Counter, Step] : Found.Counters)
-    Counters.emplace_back(Counter, Expand(Step));
+  SmallVector<Counter> Counters;
+  for (auto [Phi, Step] : Found.Counters)
+    Counters.push_back({Phi, Expand(Step)});
 
   reduceOverLanes(Locals, Inner);
   syncAroundWrites(Found);
-  markOverLanes(Inner, Trips, Overlaps, Counters);
+  if (Found.Ordered.empty())
+    markSerialLoop(Inner, Level::Lanes, Trips, ThreadLimit, Counters);
+  else
+    spreadInOrder(Found, Trips, ThreadLimit, Counters, Analyses);
   leaveTailToLeader(*Found.Tail, *Found.Outer);
 }
 
-Mapping spreadInnerLoop(Function &F, const Facts &Known, Mapping Before) {
+std::optional<uint64_t> spreadInnerLoop(Function &F, const Facts &Known,
+                                        Mapping Before) {
   if (!mayRegroupThreads(F, Known, Before))
-    return Before;
+    return std::nullopt;
   hoistInvariants(F);
   LoopAnalyses Analyses(F);
-  const auto Found = findParallelInnerLoop(F, Known, Analyses);
+  auto Found = findParallelInnerLoop(F, Known, Analyses);
   if (!Found)
-    return Before;
-  spread(*Found, Analyses.SE);
-  return Map;
+    return std::nullopt;
+  const uint64_t Bytes = stagingBytes(Found->Ordered);
+  if (Bytes != 0 &&
+      (!isEnabled(Step::StageSums) || Bytes > policy::MaxStaticSharedBytes))
+    return std::nullopt;
+  spread(*Found, Analyses);
+  return Bytes;
 }
 
 } // namespace xteam::fuse

@@ -27,4 +27,18 @@ void dropNeedlessSchedules(Function &F, const Facts &Known) {
   simplify(F);
 }
 
+void dropNeedlessLimits(Function &F, const Facts &Known, Mapping Map) {
+  if (Map != Mapping::GroupPerTeam || Known.HasPrivateState || Known.Waits)
+    return;
+  for (const LoopNest &Nest : findLoops(F)) {
+    if (!Nest.hasThreadLimit() || Nest.schedule())
+      continue;
+    // A limit of one also keeps the iterations in order.
+    IRBuilder<> B(Nest.Begin);
+    Nest.setThreadLimit(
+        B.CreateSelect(B.CreateICmpEQ(Nest.threadLimit(), B.getInt32(1)),
+                       B.getInt32(1), B.getInt32(UINT32_MAX)));
+  }
+}
+
 } // namespace xteam::fuse

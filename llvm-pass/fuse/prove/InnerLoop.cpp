@@ -2,25 +2,37 @@
 
 #include "fuse/prove/Order.h"
 #include "support/Memory.h"
+#include "support/OwnCalls.h"
+#include "support/Policy.h"
 
 namespace xteam::fuse {
 
-/// Whether `L` tests at its top, and its trip count is known before it starts.
-static bool isCounted(const Loop &L, ScalarEvolution &SE) {
+/// Whether `L` ends only by a test at its top, which may run once more or less.
+static bool testsAtTop(const Loop &L) {
   BasicBlock *Header = L.getHeader();
-  if (!L.isLoopSimplifyForm() || L.getExitingBlock() != Header ||
-      L.getLoopLatch() == Header || !isa<BranchInst>(Header->getTerminator()) ||
-      any_of(*Header, [](Instruction &I) {
-        return I.mayReadOrWriteMemory() || I.isIntDivRem();
-      }))
+  return L.isLoopSimplifyForm() && L.getExitingBlock() == Header &&
+         L.getLoopLatch() != Header &&
+         isa<BranchInst>(Header->getTerminator()) &&
+         none_of(*Header, [](Instruction &I) {
+           return I.mayReadOrWriteMemory() || I.isIntDivRem();
+         });
+}
+
+static bool isSimd(const Loop &L) {
+  return getBooleanLoopAttribute(&L, "llvm.loop.vectorize.enable");
+}
+
+/// Whether its trip count is known before it starts, too.
+static bool isCounted(const Loop &L, ScalarEvolution &SE) {
+  if (!testsAtTop(L))
     return false;
   const SCEV *Trips = SE.getBackedgeTakenCount(&L);
   return !isa<SCEVCouldNotCompute>(Trips) && isKnownBefore(L, Trips, SE) &&
          SE.getTypeSizeInBits(Trips->getType()) <= 64;
 }
 
-static BasicBlock *findTail(const Loop &Outer, const Loop &Inner,
-                            const DominatorTree &DT) {
+BasicBlock *findTail(const Loop &Outer, const Loop &Inner,
+                     const DominatorTree &DT) {
   const SmallPtrSet<BasicBlock *, 1> NextRow{Outer.getHeader()};
   BasicBlock *Tail = nullptr;
   for (BasicBlock *Block = Outer.getLoopLatch();
@@ -76,10 +88,7 @@ static const SCEV *stepOf(PHINode &Carried, const Loop &L,
 /// Within the loop, only an update in the latch may use the variable.
 static std::optional<Combination> matchReduction(PHINode &Carried,
                                                  const Loop &L) {
-  // Floating-point values may only be regrouped in a `simd` loop.
-  if (!Carried.getType()->isIntegerTy() &&
-      !getBooleanLoopAttribute(&L, "llvm.loop.vectorize.enable"))
-    return std::nullopt;
+
   SmallVector<const Use *, 2> InLoop;
   for (const Use &U : Carried.uses()) {
     const auto *I = cast<Instruction>(U.getUser());
@@ -91,7 +100,14 @@ static std::optional<Combination> matchReduction(PHINode &Carried,
   }
   auto Found = matchCombination(
       InLoop, *Carried.getIncomingValueForBlock(L.getLoopLatch()));
-  return Found && !Found->takesNaN() ? Found : std::nullopt;
+  if (!Found || Found->takesNaN())
+    return std::nullopt;
+  const bool MayRegroup =
+      Carried.getType()->isIntegerTy() || isSimd(L) ||
+      all_of(Found->Steps, [](const Instruction *Step) {
+        return isa<FPMathOperator>(Step) && Step->hasAllowReassoc();
+      });
+  return MayRegroup ? Found : std::nullopt;
 }
 
 static bool carriesOnlyReductions(ParallelInnerLoop &Found,
@@ -106,6 +122,9 @@ static bool carriesOnlyReductions(ParallelInnerLoop &Found,
       } else if (const auto How = matchReduction(*Carried, L)) {
         Found.Reduced.emplace_back(Carried, *How);
         continue;
+      } else if (const auto Sum = matchOrderedSum(*Carried, L)) {
+        Found.Ordered.push_back(*Sum);
+        continue;
       } else {
         return false;
       }
@@ -115,7 +134,9 @@ static bool carriesOnlyReductions(ParallelInnerLoop &Found,
                [&](User *U) { return !L.contains(cast<Instruction>(U)); }))
       return false;
   }
-  return true;
+  // Staging takes teams of a size that a schedule might not have counted on.
+  return Found.Ordered.empty() ||
+         (Found.Reduced.empty() && !Found.Nest.schedule());
 }
 
 bool mayRegroupThreads(Function &F, const Facts &Known, Mapping Map) {
@@ -126,7 +147,9 @@ bool mayRegroupThreads(Function &F, const Facts &Known, Mapping Map) {
 std::optional<ParallelInnerLoop>
 findParallelInnerLoop(Function &F, const Facts &Known, LoopAnalyses &Analyses) {
   const SmallVector<LoopNest> Loops = findLoops(F);
-  if (Loops.size() != 1 || Loops.front().hasThreadLimit() ||
+  if (Loops.size() != 1 ||
+      (Loops.front().hasThreadLimit() &&
+       Known.Counting != abi::TeamCount::Hidden) ||
       relianceOf(Loops.front(), Known) == Reliance::Always)
     return std::nullopt;
 
@@ -146,14 +169,65 @@ findParallelInnerLoop(Function &F, const Facts &Known, LoopAnalyses &Analyses) {
                           /*TailWrites=*/false,
                           std::make_unique<RowWalks>(*Inner, Analyses.SE),
                           /*Counters=*/{},
-                          /*Reduced=*/{}};
+                          /*Reduced=*/{},
+                          /*Ordered=*/{}};
   const MemoryVisibility Memory(F);
   if (!Found.Tail || !Found.Walks->areIndependent(Memory) ||
-      !Found.Walks->followRowsOf(*Outer, *Found.Nest.Next) ||
+      !(isSimd(*Inner) ||
+        Found.Walks->followRowsOf(*Outer, *Found.Nest.Next)) ||
       !repeatsNoEffect(Found, Analyses.DT, Memory) ||
       !carriesOnlyReductions(Found, Analyses.SE))
     return std::nullopt;
   return Found;
+}
+
+static std::optional<StridingLoop> matchStriding(Loop &L) {
+  if (!L.isInnermost() || !testsAtTop(L))
+    return std::nullopt;
+  auto *Branch = cast<BranchInst>(L.getHeader()->getTerminator());
+  auto *Test = dyn_cast<ICmpInst>(Branch->getCondition());
+  if (!Test)
+    return std::nullopt;
+  const bool IsSwapped = L.isLoopInvariant(Test->getOperand(0));
+  Value *Tested = Test->getOperand(IsSwapped);
+  StridingLoop Found{
+      &L, dyn_cast<PHINode>(Tested), nullptr, Test->getOperand(!IsSwapped),
+      IsSwapped ? Test->getSwappedPredicate() : Test->getPredicate()};
+  if (!L.contains(Branch->getSuccessor(0)))
+    Found.GoesOnIf = CmpInst::getInversePredicate(Found.GoesOnIf);
+  if (!Found.Phi || Found.Phi->getParent() != L.getHeader() ||
+      !L.isLoopInvariant(Found.Bound) ||
+      !(Tested->getType()->isIntegerTy(32) ||
+        Tested->getType()->isIntegerTy(64)) ||
+      !(ICmpInst::isLT(Found.GoesOnIf) || ICmpInst::isLE(Found.GoesOnIf)) ||
+      !match(Found.Phi->getIncomingValueForBlock(L.getLoopLatch()),
+             m_c_Add(m_Specific(Tested), m_Value(Found.Step))) ||
+      !L.isLoopInvariant(Found.Step) ||
+      match(Found.Step,
+            m_SpecificInt_ICMP(ICmpInst::ICMP_SLT,
+                               APInt(Tested->getType()->getIntegerBitWidth(),
+                                     policy::MinStridingStep))))
+    return std::nullopt;
+  return Found;
+}
+
+SmallVector<StridingLoop> findStridingLoops(Function &F, const LoopInfo &LI) {
+  const MemoryVisibility Memory(F);
+  SmallVector<StridingLoop> All;
+  for (Loop *L : LI.getLoopsInPreorder()) {
+    const auto Found = matchStriding(*L);
+    if (!Found)
+      continue;
+    bool Loads = false, IsPlain = true;
+    for (BasicBlock *Block : L->blocks())
+      for (Instruction &I : *Block) {
+        Loads |= Memory.readBy(I) == Visibility::Public;
+        IsPlain &= Memory.writtenBy(I) < Visibility::Public && !isMarker(I);
+      }
+    if (Loads && IsPlain)
+      All.push_back(*Found);
+  }
+  return All;
 }
 
 } // namespace xteam::fuse

@@ -9,6 +9,7 @@
 #include "fuse/model/Facts.h"
 #include "fuse/model/LoopNest.h"
 #include "fuse/model/Mapping.h"
+#include "fuse/prove/OrderedSums.h"
 #include "fuse/prove/RowWalks.h"
 #include "support/Updates.h"
 
@@ -25,7 +26,13 @@ struct ParallelInnerLoop {
   /// The phis of its header, with their steps or their operators.
   SmallVector<std::pair<PHINode *, const SCEV *>> Counters;
   SmallVector<std::pair<PHINode *, Combination>> Reduced;
+  /// Only if none is reduced.
+  SmallVector<OrderedSum, 2> Ordered;
 };
+
+/// The first block after `Inner` that every iteration of `Outer` runs, if any.
+BasicBlock *findTail(const Loop &Outer, const Loop &Inner,
+                     const DominatorTree &DT);
 
 /// Whether anything but the loop's own code stands in the way.
 bool mayRegroupThreads(Function &F, const Facts &Known, Mapping Map);
@@ -34,6 +41,20 @@ bool mayRegroupThreads(Function &F, const Facts &Known, Mapping Map);
 /// refers to `Analyses`.
 std::optional<ParallelInnerLoop>
 findParallelInnerLoop(Function &F, const Facts &Known, LoopAnalyses &Analyses);
+
+/// `for (; Phi < Bound; Phi += Step)`, as in a grid-stride loop. It writes
+/// nothing that others see, so its loads may run any number of iterations
+/// ahead.
+struct StridingLoop {
+  Loop *Serial;
+  PHINode *Phi;
+  Value *Step, *Bound;
+  CmpInst::Predicate GoesOnIf;
+};
+
+/// For a kernel with its invariants hoisted. Leaves out the loops with short
+/// constant steps, which LLVM unrolls.
+SmallVector<StridingLoop> findStridingLoops(Function &F, const LoopInfo &LI);
 
 } // namespace xteam::fuse
 

@@ -112,8 +112,7 @@ Facts proveOrder(Function &F, Mapping Map, Facts OfBody) {
       OfBody.RepeatsLoop ||
       count_if(Loops, std::mem_fn(&LoopNest::isOuter)) > 1;
   OfBody.HasPrivateState =
-      any_of(Loops, [](const LoopNest &L) { return bool(L.schedule()); }) &&
-      StateFinder(F, Map).hasPrivateState();
+      OfBody.SharedBytes != 0 || StateFinder(F, Map).hasPrivateState();
   return OfBody;
 }
 
@@ -149,13 +148,16 @@ bool hasDefaultSchedule(const LoopNest &Nest, Mapping Map) {
     return true;
   if (Nest.isOuter() && hasRows(Map))
     return false;
-  if (Map == Mapping::ThreadPerTeam)
+  if (Nest.level() == Level::Teams)
     return match(Chunks.OfTeams, m_One());
   return !Chunks.OfTeams && match(Chunks.OfThreads, m_One());
 }
 
 bool mayInterleave(const LoopNest &Nest, const Facts &Known, Mapping Map) {
-  if (Known.isObserved() || (Nest.isOuter() && hasRows(Map)))
+  if (Nest.level() == Level::Own)
+    return true;
+  if (Known.isObserved() ||
+      (Nest.level() == Level::Teams && Map != Mapping::ThreadPerTeam))
     return false;
   // Interleaved iterations are dealt out by default. Where that is the schedule
   // too, only writes could tell.
@@ -164,7 +166,9 @@ bool mayInterleave(const LoopNest &Nest, const Facts &Known, Mapping Map) {
 }
 
 bool mayTakeRuns(const LoopNest &Nest, const Facts &Known) {
-  return Nest.isOuter() && !(Known.Writes && Known.RunsSeveralLoops) &&
+  const bool MayFollowLoop =
+      Nest.isOuter() ? Known.RunsSeveralLoops : Known.RegionRunsSeveralLoops;
+  return !(Known.Writes && MayFollowLoop) &&
          relianceOf(Nest, Known) != Reliance::Always;
 }
 

@@ -1,6 +1,7 @@
 #include "fuse/prove/Prove.h"
 
 #include "fuse/model/Kernel.h"
+#include "fuse/prove/Counts.h"
 #include "fuse/prove/Order.h"
 #include "fuse/prove/TeamCode.h"
 #include "support/Accesses.h"
@@ -35,12 +36,22 @@ static Error checkObserver(const Instruction &I, CallKind Kind, Mapping Map,
     return refuse(Observer + "in a plain 'distribute' loop; define what it "
                              "calls in this file, or use 'distribute parallel "
                              "for'");
-  if (Kind == CallKind::ObservesTeam)
+  const bool IsAsWritten = Map == Mapping::TeamPerTeam;
+  if (Kind == CallKind::ObservesTeam ||
+      (Kind == CallKind::AsksThread && IsAsWritten))
     return Error::success();
   if (!Within)
-    return refuse(Observer + "outside its loops; move that into a loop");
-  if (Within->ThreadLimit)
+    return refuse(Observer +
+                  "outside its parallel regions; move that into one");
+  if (Within->Limit && (!IsAsWritten || Kind == CallKind::Unknown))
     return refuse(Observer + "under 'num_threads' or 'if'; use 'thread_limit'");
+  // The runtime's state describes one region, and nothing of its constructs.
+  if (Kind == CallKind::Unknown && !Within->IsCombined &&
+      !kmpc::isCall(&I,
+                    {Fn::Critical, Fn::EndCritical, Fn::GlobalThreadNumber}))
+    return refuse(
+        Observer +
+        "in a plain 'parallel' region; define what it calls in this file");
   return Error::success();
 }
 
@@ -95,13 +106,16 @@ Expected<Facts> proveBody(Function &F, const Constructs &Found) {
     Known.Writes |= Memory.isSideEffect(I) && isInAny(Loops, &I, LI);
   }
 
-  if (keepsTeams(Found.Map) && threadsUpdateTeamItem(F, LI))
+  if (keepsTeams(Found.Map) && Found.Map != Mapping::TeamPerTeam &&
+      threadsUpdateTeamItem(F, LI))
     return refuse("its threads update an item of the teams reduction together; "
                   "add a 'reduction' clause to the loop");
-  if (hasRows(Found.Map) &&
-      any_of(Found.Regions, [](const Region &R) { return R.ThreadLimit; }))
-    return refuse("an inner parallel region has a 'num_threads' or 'if' "
-                  "clause; remove it");
+  Known.SharedBytes = Found.SharedBytes;
+  findCounts(F, Found, Known);
+  if (hasRows(Found.Map) && Known.CountsThreads &&
+      (Found.RegionsAreNested ||
+       any_of(Found.Regions, [](const Region &R) { return R.Limit; })))
+    return refuse("it counts the threads of a region");
 
   Known.RepeatsLoop =
       any_of(Loops, [&](const LoopNest &L) { return mayRunAgain(L, LI); });

@@ -159,7 +159,7 @@ Error markForLoops(Function &F, const Region &Within, DistributeHalf Around) {
       return Whole.takeError();
     for (const IndexLoop &L : Whole->Loops)
       mark(Start, L, Within.IsCombined ? Level::Grid : Level::Lanes,
-           Within.ThreadLimit, {Around.Chunk, *Chunk},
+           Within.threadLimit(), {Around.Chunk, *Chunk},
            {Whole->IsLast, Around.IsLast});
     if (CallInst *Fetch = Whole->Fetch) {
       Fetch->replaceAllUsesWith(ConstantInt::get(Fetch->getType(), 1));

@@ -3,10 +3,7 @@
 
 #include "fuse/recognise/Recognise.h"
 
-#include "kmpc/Fortran.h"
 #include "kmpc/Loops.h"
-#include "kmpc/Variables.h"
-#include "support/Memory.h"
 #include "support/Simplify.h"
 
 namespace xteam::fuse {
@@ -43,7 +40,7 @@ static Error mark(CallbackLoop Loop, Level Among, Constructs &Found) {
   Value *Trips = Loop.tripCount();
   const LoopNest Marked =
       createLoop(B, Among, B.CreateZExt(Trips, B.getInt64Ty()),
-                 Trips->getType(), Within ? Within->ThreadLimit : nullptr);
+                 Trips->getType(), Within ? Within->threadLimit() : nullptr);
   Marked.setSchedule(Chunks);
   B.CreateCall(
       Body, {Marked.Next, B.CreateAddrSpaceCast(Loop.variables(),
@@ -64,22 +61,6 @@ Expected<bool> markCallbackLoops(Function &F, Level Among, Constructs &Found) {
       return Refusal;
   inlineCallees(F);
   return true;
-}
-
-void globaliseTeamVariables(Function &F) {
-  // Allocas and their first uses are mixed, so each stays in its place.
-  for (AllocaInst *Slot : fixedVariables(F)) {
-    if (kmpc::onlyPassesVariables(Slot->getAllocatedType()))
-      continue;
-    IRBuilder<> B(Slot);
-    Value *Globalised = kmpc::GlobalisedVariable::emit(B, bytesOf(*Slot)).Call;
-    for (User *U : make_early_inc_range(Slot->users()))
-      if (isa<LifetimeIntrinsic>(U))
-        cast<Instruction>(U)->eraseFromParent();
-    Slot->replaceAllUsesWith(
-        B.CreateAddrSpaceCast(Globalised, Slot->getType()));
-    Slot->eraseFromParent();
-  }
 }
 
 } // namespace xteam::fuse

@@ -1,65 +1,35 @@
 #include "fuse/recognise/Recognise.h"
 
 #include "fuse/model/Kernel.h"
+#include "kmpc/Fortran.h"
 #include "kmpc/Marks.h"
 #include "kmpc/Parallel.h"
 #include "support/CallGraph.h"
-#include "support/Emit.h"
 #include "support/Simplify.h"
 #include "llvm/IR/Assumptions.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 namespace xteam::fuse {
 
-using kmpc::ParallelCall;
-
-/// Null if the clauses allow every thread.
-static Value *emitThreadLimit(IRBuilderBase &B, ParallelCall Open) {
-  Value *Limit = B.CreateSelect(B.CreateIsNull(Open.condition()), B.getInt32(1),
-                                Open.numThreads());
-  const auto *Known = dyn_cast<ConstantInt>(Limit);
-  return Known && Known->isMinusOne() ? nullptr : Limit;
-}
-
-/// Replaces the runtime call that opens a region by a call of its function.
-static Expected<Region> callRegionDirectly(ParallelCall Open, bool IsCombined) {
-  Function *Body = Open.region();
-  if (!Body || Body->arg_size() < ParallelCall::FirstCapture || !Open.isPlain())
-    return refuse("a parallel region is not in the form that clang emits");
-
-  IRBuilder<> B(Open.Call);
-  Value *ThreadLimit = emitThreadLimit(B, Open);
-  BasicBlock *Entry = Open->getParent()->splitBasicBlock(Open.Call, "parallel");
-  BasicBlock *Exit = Entry->splitBasicBlock(Open->getNextNode(), "joined");
-  // Inlining splits the block of the call, and `Entry` must stay the first.
-  Entry->splitBasicBlock(Open.Call);
-
-  Value *ThreadNumber = createStackSlot(*Open->getFunction(), B.getInt32Ty());
-  B.SetInsertPoint(Open.Call);
-  B.CreateStore(kmpc::emitGlobalThreadNumber(B, Open.location()), ThreadNumber);
-  SmallVector<Value *> Args;
-  for (const Argument &Parameter : Body->args()) {
-    Value *Passed = ThreadNumber;
-    if (Parameter.getArgNo() >= ParallelCall::FirstCapture)
-      Passed = B.CreateLoad(
-          B.getPtrTy(), B.CreateConstGEP1_32(B.getPtrTy(), Open.captures(),
-                                             Parameter.getArgNo() -
-                                                 ParallelCall::FirstCapture));
-    Args.push_back(B.CreatePointerCast(Passed, Parameter.getType()));
-  }
-  B.CreateCall(Body, Args);
-  Open->eraseFromParent();
-  return Region{{Entry, Exit}, ThreadLimit, IsCombined};
+/// A team's flag for the last iteration is set by one of its threads, so the
+/// others could not repeat the code that reads it.
+static bool readsLastFlag(const CombinedLoops &Combined) {
+  return any_of(Combined.values(), [](const DistributeHalf &Half) {
+    return any_of(Half.IsLast->users(), IsaPred<LoadInst>);
+  });
 }
 
 /// Returns whether the kernel has team code, whose variables are globalised.
-static Expected<bool> markLoopsAndRegions(const Kernel &K, Constructs &Found) {
+static Expected<bool> markLoopsAndRegions(const Kernel &K, Reading As,
+                                          Constructs &Found) {
   Function &F = K.F;
   Expected<bool> HasFlangTeams = markCallbackLoops(F, Level::Teams, Found);
   if (!HasFlangTeams)
     return HasFlangTeams.takeError();
   const bool HasFlangRows = *HasFlangTeams && kmpc::hasCall(F, Fn::Parallel);
-  if (HasFlangRows)
+  const bool IsOnStack =
+      K.Environment.isSpmd() || kmpc::isFromFlang(*F.getParent());
+  if (HasFlangRows || (As == Reading::AsWritten && IsOnStack))
     globaliseTeamVariables(F);
 
   Expected<CombinedLoops> Combined = markDistributeLoops(
@@ -68,37 +38,28 @@ static Expected<bool> markLoopsAndRegions(const Kernel &K, Constructs &Found) {
       }));
   if (!Combined)
     return Combined.takeError();
+  if (As == Reading::AsWritten && readsLastFlag(*Combined))
+    return refuse(
+        "it has a 'lastprivate' clause on a combined loop whose threads cannot "
+        "be regrouped; store the value in the last iteration");
+  if (Error Refusal = markRegions(F, *Combined, Found))
+    return Refusal;
 
-  SmallVector<DistributeHalf> Halves;
-  for (const ParallelCall Open : ParallelCall::in(F)) {
-    Halves.push_back(Combined->lookup(Open.Call));
-    Expected<Region> Opened =
-        callRegionDirectly(Open, Combined->contains(Open.Call));
-    if (!Opened)
-      return Opened.takeError();
-    Found.Regions.push_back(*Opened);
-  }
-  inlineCallees(F);
-
-  for (auto [Within, Around] : zip(Found.Regions, Halves))
-    if (Error Refusal = markForLoops(F, Within, Around))
+  if (As == Reading::Regrouped && kmpc::hasCall(F, Fn::Parallel) &&
+      all_of(Found.Regions, std::mem_fn(&Region::IsCombined)))
+    if (Error Refusal = markNestedRegions(F, Found))
       return Refusal;
-  for (const Level Among : {Level::Grid, Level::Lanes})
-    if (Error Refusal = markCallbackLoops(F, Among, Found).takeError())
-      return Refusal;
-  return HasFlangRows || !K.Environment.isSpmd();
+  return HasFlangRows || Found.RegionsAreNested || !K.Environment.isSpmd();
 }
 
-static Expected<Mapping> findMapping(Function &F, ArrayRef<Region> Regions,
-                                     bool HasTeamCode) {
+/// Nothing unless the kernel is no more than its `distribute` loops.
+static std::optional<Mapping>
+findRegrouping(Function &F, ArrayRef<Region> Regions, bool HasTeamCode) {
   SmallVector<LoopNest> Outer = findLoops(F);
   erase_if(Outer, [](const LoopNest &L) { return !L.isOuter(); });
-  if (Outer.empty())
-    return refuse("it has no distribute loop; spread the work with "
-                  "'teams distribute parallel for'");
-  if (!all_equal(map_range(Outer, std::mem_fn(&LoopNest::level))))
-    return refuse("it mixes 'distribute' and 'distribute parallel for' loops; "
-                  "give each kind a target region of its own");
+  if (Outer.empty() ||
+      !all_equal(map_range(Outer, std::mem_fn(&LoopNest::level))))
+    return std::nullopt;
 
   const bool IsCombined = Outer.front().level() == Level::Grid;
   if (!IsCombined && Regions.empty())
@@ -109,16 +70,24 @@ static Expected<Mapping> findMapping(Function &F, ArrayRef<Region> Regions,
     return IsCombined ? R.IsCombined
                       : Outer.front().contains(&R.Entry->front(), LI);
   });
-  if (!RegionsFit || (!IsCombined && Outer.size() > 1))
-    return refuse("it has a parallel region beside a distribute loop; give "
-                  "each a target region of its own");
+  if (!RegionsFit || (!IsCombined && (Outer.size() > 1 || !HasTeamCode)))
+    return std::nullopt;
+  if (!IsCombined)
+    return Mapping::GroupPerTeam;
+  return HasTeamCode ? Mapping::GridWithTeamCode : Mapping::Grid;
+}
 
-  if (IsCombined)
-    return HasTeamCode ? Mapping::GridWithTeamCode : Mapping::Grid;
-  if (!HasTeamCode)
-    return refuse("it has a parallel region in a 'loop' construct; use 'teams "
-                  "distribute'");
-  return Mapping::GroupPerTeam;
+/// `single` and its like become tests of the thread's number.
+static void expandOneThreadConstructs(Function &F) {
+  for (const kmpc::OneThreadCall Ask : kmpc::OneThreadCall::in(F)) {
+    IRBuilder<> B(Ask.Call);
+    Value *Thread = kmpc::emitCall(B, Fn::ThreadNumber, B.getInt32Ty());
+    Ask->replaceAllUsesWith(B.CreateZExt(
+        B.CreateICmpEQ(Thread, Ask.chosenThread()), Ask->getType()));
+    Ask->eraseFromParent();
+  }
+  for (CallInst *End : kmpc::callsTo(F, Fn::EndOneThread))
+    End->eraseFromParent();
 }
 
 static void makeBarriersJoinGroups(Function &F, Mapping Map) {
@@ -139,9 +108,7 @@ static void removeAliasScopes(Function &F) {
   }
 }
 
-/// Their only readers were the calls that have become markers. Left in, they
-/// would count as the body asking for its thread.
-static void removeUnusedQueries(Function &F) {
+void removeUnusedQueries(Function &F) {
   for (CallInst *Query :
        kmpc::callsTo(F, {Fn::GlobalThreadNumber, Fn::HardwareTeamSize,
                          Fn::ReductionBuffer, Fn::NumThreads}))
@@ -149,19 +116,24 @@ static void removeUnusedQueries(Function &F) {
       Query->eraseFromParent();
 }
 
-Expected<Constructs> recognise(const Kernel &K) {
+Expected<Constructs> recognise(const Kernel &K, Reading As) {
   inlineCallees(K.F);
   removeUnreachableBlocks(K.F);
   Constructs Found;
-  Expected<bool> HasTeamCode = markLoopsAndRegions(K, Found);
+  Expected<bool> HasTeamCode = markLoopsAndRegions(K, As, Found);
   if (!HasTeamCode)
     return HasTeamCode.takeError();
-  if (Error Refusal =
-          findMapping(K.F, Found.Regions, *HasTeamCode).moveInto(Found.Map))
-    return Refusal;
+  const auto Map = As == Reading::AsWritten
+                       ? Mapping::TeamPerTeam
+                       : findRegrouping(K.F, Found.Regions, *HasTeamCode);
+  if (!Map || (As == Reading::AsWritten && Found.Regions.empty()))
+    return refuse("it has no distribute loop or parallel region in sight; "
+                  "spread the work with 'teams distribute parallel for'");
+  Found.Map = *Map;
 
   kmpc::removeStartAndEnd(K.F);
   makeBarriersJoinGroups(K.F, Found.Map);
+  expandOneThreadConstructs(K.F);
   removeAliasScopes(K.F);
   removeNeedlessLifetimes(K.F);
   promoteVariables(K.F);
@@ -169,7 +141,6 @@ Expected<Constructs> recognise(const Kernel &K) {
     return Refusal;
   if (Error Refusal = unwrapDescriptors(K.F))
     return Refusal;
-  removeUnusedQueries(K.F);
   return Found;
 }
 

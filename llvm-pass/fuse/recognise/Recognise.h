@@ -10,7 +10,11 @@
 
 namespace xteam::fuse {
 
-Expected<Constructs> recognise(const Kernel &K);
+Expected<Constructs> recognise(const Kernel &K, Reading As);
+
+/// Their only readers were the calls that have become markers. Left in, they
+/// would count as the body asking for its thread.
+void removeUnusedQueries(Function &F);
 
 // Its steps.
 
@@ -35,7 +39,15 @@ Error markForLoops(Function &F, const Region &Within, DistributeHalf Around);
 /// there were any.
 Expected<bool> markCallbackLoops(Function &F, Level Among, Constructs &Found);
 
-/// Globalises a team's variables as clang does. Flang keeps them on the stack.
+/// Inlines the regions that `F` opens, and marks their loops.
+Error markRegions(Function &F, const CombinedLoops &Combined,
+                  Constructs &Found);
+
+/// Makes a `distribute` loop of a combined one, and regions of those in it.
+Error markNestedRegions(Function &F, Constructs &Found);
+
+/// Globalises a team's variables as clang does in generic kernels. SPMD kernels
+/// and flang keep them on the stack.
 void globaliseTeamVariables(Function &F);
 
 Error markReductions(Function &F, Constructs &Found);

@@ -8,6 +8,13 @@ namespace xteam::fuse {
 Error markReductions(Function &F, Constructs &Found) {
   const DominatorTree DT(F);
   for (const kmpc::ReduceCall Reduce : kmpc::ReduceCall::in(F)) {
+    // Each thread of the combined loop counts as a team, so it has the total.
+    if (Found.RegionsAreNested && !Reduce.spansTeams() &&
+        !Found.regionOf(Reduce.Call, DT)) {
+      Reduce->replaceAllUsesWith(ConstantInt::get(Reduce->getType(), 1));
+      Reduce->eraseFromParent();
+      continue;
+    }
     Function *Combiner = Reduce.combiner();
     const SmallVector<Value *> Items = Reduce.items();
     const BranchInst *ToMerge = Reduce.mergeBranch();

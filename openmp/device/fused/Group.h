@@ -20,6 +20,15 @@ XTEAM_DEVICE place team() {
 }
 XTEAM_DEVICE place grid() { return {__gpu_block_id_x(), __gpu_num_blocks_x()}; }
 
+// Where `Parts` consecutive teams share each row, the last of them to finish
+// stands for them all.
+XTEAM_DEVICE place gridOfRows(uint32_t Parts) {
+  return Parts == 1 ? grid() : place{grid().rank / Parts, grid().size / Parts};
+}
+XTEAM_DEVICE place partOfRow(uint32_t Parts) {
+  return {Parts == 1 ? 0 : grid().rank % Parts, Parts};
+}
+
 XTEAM_DEVICE place group(uint32_t Width) {
   return Width == abi::WholeTeam ? team()
                                  : place{team().rank & (Width - 1), Width};

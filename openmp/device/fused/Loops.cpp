@@ -1,5 +1,5 @@
-// What the loops of a fused kernel need: who this thread is, which rows and
-// chunks it takes, and division without a divider.
+// What the loops of a fused kernel need: who this thread is, which chunks it
+// takes, and division without a divider.
 
 #include "Group.h"
 #include "KernelPlan.h"
@@ -8,18 +8,6 @@
 
 using namespace xteam;
 using namespace xteam::fused;
-
-namespace {
-
-/// Fixed, not the wave size, so that a row has the same bits on every GPU.
-constexpr uint32_t MaxLanesPerRow = 32;
-/// Elements of a row that keep one lane busy.
-constexpr uint32_t ElementsPerLane = 4;
-constexpr uint32_t MaxRowChunkLog2 = 8;
-/// With 16 chunks each, no team has much more work than another.
-constexpr uint32_t ChunksPerTeamLog2 = 4;
-
-} // namespace
 
 FUSED_ENTRY uint32_t __xteam_team_rank() { return grid().rank; }
 FUSED_ENTRY uint32_t __xteam_team_count() { return grid().size; }
@@ -78,42 +66,6 @@ FUSED_ENTRY void __xteam_prefetch([[maybe_unused]] const void *Address) {
 #ifdef __NVPTX__
   asm volatile("prefetch.L2 [%0];" : : "l"(Address));
 #endif
-}
-
-/// The logarithm of the rows for each team, rounded down.
-FUSED_ENTRY uint32_t __xteam_row_share(uint64_t Rows) {
-  const uint64_t Teams = grid().size;
-  if (Rows < Teams)
-    return 0;
-  const uint32_t Log2 = __builtin_clzll(Teams) - __builtin_clzll(Rows);
-  return Log2 - (Teams << Log2 > Rows);
-}
-
-/// The row that is this team's `Nth`. It grows with `Nth`. Teams take chunks of
-/// rows in turn, whatever their lanes per row, so each may choose those itself.
-FUSED_ENTRY uint64_t __xteam_row(uint64_t Nth, uint32_t ShareLog2) {
-  const uint32_t ChunkLog2 = __builtin_elementwise_min(
-      __builtin_elementwise_sub_sat(ShareLog2, ChunksPerTeamLog2),
-      MaxRowChunkLog2);
-  const uint64_t Chunk = (Nth >> ChunkLog2) * grid().size + grid().rank;
-  return (Chunk << ChunkLog2) + (Nth & ((1U << ChunkLog2) - 1));
-}
-
-/// The width of the groups for rows of about `Length` elements.
-FUSED_ENTRY uint32_t __xteam_row_width(uint32_t ShareLog2, uint64_t Length) {
-  const uint32_t Threads = team().size;
-  // Widen while the lanes have work, and then while the team has too few rows.
-  uint32_t Width = 1;
-  while (Width < Threads &&
-         (uint64_t{2} * Width * ElementsPerLane <= Length ||
-          (Width < Length && 2 * Width <= uint64_t{Threads} >> ShareLog2)))
-    Width *= 2;
-  if (Width >= Threads)
-    return abi::WholeTeam;
-  while (Width > MaxLanesPerRow || Width > lane_count() ||
-         (Threads & (Width - 1)) != 0)
-    Width /= 2;
-  return Width;
 }
 
 /// For __xteam_divide. Zero sends every dividend to the real division.

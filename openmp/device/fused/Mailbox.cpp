@@ -25,13 +25,14 @@ FUSED_ENTRY void __xteam_signal_end(uint64_t *Mailbox) {
 
 /// For a kernel without a grid step. Every thread must call.
 FUSED_ENTRY void __xteam_signal_when_all_end(uint64_t *Mailbox,
-                                             uint32_t *Arrived) {
+                                             uint32_t *Arrived,
+                                             uint32_t Parts) {
   using namespace fused;
   if (!Mailbox)
     return;
   sync_team();
-  if (team().rank == 0 &&
-      (grid().size == 1 || arrive(Arrived, grid().size, place{0, 1})))
+  const uint32_t Teams = gridOfRows(Parts).size;
+  if (team().rank == 0 && (Teams == 1 || arrive(Arrived, Teams, place{0, 1})))
     __xteam_signal_end(Mailbox);
 }
 

@@ -74,28 +74,48 @@ FUSED_ENTRY void __xteam_reduce_groups(word *Value, word *Other, uint32_t Words,
     reduce_team(Mine, team(), team().size, Width);
 }
 
+/// Reduces over the teams that share a row, each of which has reduced over its
+/// threads. Returns nonzero in all threads of the one that has the result.
+FUSED_ENTRY uint32_t __xteam_reduce_row(word *Value, word *Other,
+                                        uint32_t Words,
+                                        CombineFunction *Combine, word *Slots,
+                                        uint32_t *Arrivals, uint32_t Parts) {
+  if (Parts == 1) [[likely]]
+    return 1;
+  const uint32_t Row = gridOfRows(Parts).rank;
+  Record Mine{Value, Other, Words, Combine,
+              Slots + uint64_t{Row} * Parts * Words};
+  if (!__xteam_is_last_team(
+          reduce_grid(Mine, team(), partOfRow(Parts), Arrivals + Row)))
+    return 0;
+  broadcast_words(Value, Words, team());
+  return 1;
+}
+
 /// Reduces over the first threads of all teams. Every thread must call. Returns
 /// nonzero in the one that has the result.
 FUSED_ENTRY uint32_t __xteam_reduce_grid(word *Value, word *Other,
                                          uint32_t Words,
                                          CombineFunction *Combine, word *Slots,
-                                         uint32_t *Arrived) {
+                                         uint32_t *Arrived, uint32_t Parts) {
   Record Mine{Value, Other, Words, Combine, Slots};
-  return reduce_grid(Mine, team(), grid(), Arrived);
+  return reduce_grid(Mine, team(), gridOfRows(Parts), Arrived);
 }
 
 /// The grid step without slots, for operators that give the same bits in any
 /// order. `Deposit` adds a record to `Totals` atomically; `Collect` moves them
 /// into a record.
-FUSED_ENTRY uint32_t __xteam_reduce_grid_atomically(
-    word *Value, void (*Deposit)(word *, word *),
-    void (*Collect)(word *, word *), word *Totals, uint32_t *Arrived) {
+FUSED_ENTRY uint32_t
+__xteam_reduce_grid_atomically(word *Value, void (*Deposit)(word *, word *),
+                               void (*Collect)(word *, word *), word *Totals,
+                               uint32_t *Arrived, uint32_t Parts) {
   if (team().rank != 0)
     return 0;
-  if (grid().size == 1)
+  const uint32_t Teams = gridOfRows(Parts).size;
+  if (Teams == 1)
     return 1;
   Deposit(Value, Totals);
-  if (!arrive(Arrived, grid().size, place{0, 1}))
+  if (!arrive(Arrived, Teams, place{0, 1}))
     return 0;
   Collect(Value, Totals);
   return 1;

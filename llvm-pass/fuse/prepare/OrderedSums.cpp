@@ -1,0 +1,176 @@
+// The terms go through shared memory, a chunk of the row at a time:
+//
+//   for (each chunk) {
+//     for (index over lanes) stage[index] = term
+//     sync
+//     for (index) sum += stage[index]          in every lane
+//     sync
+//   }
+
+#include "fuse/prepare/OrderedSums.h"
+
+#include "fuse/model/Mapping.h"
+#include "support/Emit.h"
+#include "support/OwnCalls.h"
+#include "support/Policy.h"
+
+namespace xteam::fuse {
+namespace {
+
+constexpr Mapping OfLanes = Mapping::GroupPerThread;
+
+unsigned termsPerLane(ArrayRef<OrderedSum> Sums) {
+  unsigned Bytes = 0;
+  for (const OrderedSum &Sum : Sums)
+    Bytes += Sum.bytesPerIteration();
+  return std::clamp(bit_floor(policy::StagedBytesPerLane / Bytes), 1U,
+                    policy::MaxStagedTermsPerLane);
+}
+
+/// The padding puts the terms that neighbouring groups add in other banks.
+unsigned bytesPerLane(const OrderedSum &Sum, unsigned Terms) {
+  return Terms * Sum.Carried->getType()->getPrimitiveSizeInBits() / 8 +
+         abi::WordBytes;
+}
+
+/// One factor of the term that `V` has added to the sum.
+Value *emitFactor(const OrderedSum &Sum, Value *V, bool IsRight) {
+  Type *Number = V->getType();
+  // Adding -0 changes no number.
+  if (V == Sum.Carried)
+    return IsRight ? ConstantFP::get(Number, 1)
+                   : ConstantFP::getNegativeZero(Number);
+  auto *I = cast<Instruction>(V);
+  if (const auto Found = Sum.Additions.find(V); Found != Sum.Additions.end()) {
+    const Term &Added = Found->second;
+    if (IsRight)
+      return Added.Right ? Added.Right : ConstantFP::get(Number, 1);
+    return Added.IsSubtracted ? IRBuilder<>(I).CreateFNeg(Added.Left)
+                              : Added.Left;
+  }
+  Instruction *Choice = I->clone();
+  Choice->insertBefore(I->getIterator());
+  Choice->copyFastMathFlags(FastMathFlags());
+  for (Use &Side : drop_begin(Choice->operands(), isa<SelectInst>(I)))
+    Side.set(emitFactor(Sum, Side, IsRight));
+  return Choice;
+}
+
+/// A sum on the stack, and the group's arrays for the factors of its terms.
+struct Stage {
+  AllocaInst *Total;
+  SmallVector<Value *, 2> Factors;
+
+  Value *at(IRBuilderBase &B, unsigned Factor, Value *Index) const {
+    return B.CreateGEP(Total->getAllocatedType(), Factors[Factor], Index);
+  }
+
+  void add(IRBuilderBase &B, Value *Index) const {
+    Type *Number = Total->getAllocatedType();
+    SmallVector<Value *, 3> Operands;
+    for (const unsigned Factor : seq(Factors.size()))
+      Operands.push_back(B.CreateLoad(Number, at(B, Factor, Index)));
+    Operands.push_back(B.CreateLoad(Number, Total));
+    B.CreateStore(Factors.size() == 1
+                      ? B.CreateFAdd(Operands[1], Operands[0])
+                      : B.CreateIntrinsic(Intrinsic::fmuladd, Number, Operands),
+                  Total);
+  }
+};
+
+Stage createStage(IRBuilderBase &B, const OrderedSum &Sum, unsigned Terms) {
+  Function &F = *Sum.Carried->getFunction();
+  Stage Made{createStackSlot(F, Sum.Carried->getType()), {}};
+  B.CreateStore(Sum.Carried->getIncomingValueForBlock(B.GetInsertBlock()),
+                Made.Total);
+  Value *FirstThread = B.CreateSub(
+      callRuntime(B, Runtime::GroupRank, B.getInt32(abi::WholeTeam)),
+      callRuntime(B, Runtime::GroupRank, groupWidth(B, OfLanes)));
+  const unsigned PerLane = bytesPerLane(Sum, Terms);
+  for (int Left = 1 + Sum.hasProducts(); Left != 0; --Left) {
+    Value *OfTeam = createSharedVariable(
+        *F.getParent(),
+        ArrayType::get(B.getInt8Ty(), PerLane * abi::PortableTeamSize),
+        Align(policy::VectorBytes), "xteam_terms");
+    Made.Factors.push_back(
+        B.CreatePtrAdd(B.CreateAddrSpaceCast(OfTeam, B.getPtrTy()),
+                       B.CreateMul(FirstThread, B.getInt32(PerLane))));
+  }
+  return Made;
+}
+
+} // namespace
+
+uint64_t stagingBytes(ArrayRef<OrderedSum> Sums) {
+  uint64_t Bytes = 0;
+  for (const OrderedSum &Sum : Sums)
+    Bytes += (1 + Sum.hasProducts()) * bytesPerLane(Sum, termsPerLane(Sums));
+  return Bytes * abi::PortableTeamSize;
+}
+
+void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums) {
+  BasicBlock *Preheader = L.getLoopPreheader(), *Latch = L.getLoopLatch(),
+             *Exit = L.getExitBlock();
+  Function &F = *Preheader->getParent();
+  IRBuilder<> B(Nest.Begin);
+  const unsigned Terms = termsPerLane(Sums);
+  const auto Stages = map_to_vector(
+      Sums, [&](const OrderedSum &Sum) { return createStage(B, Sum, Terms); });
+  Value *Whole = Nest.tripCount();
+  Value *Chunk = B.CreateZExt(
+      B.CreateMul(callRuntime(B, Runtime::GroupSize, groupWidth(B, OfLanes)),
+                  B.getInt32(Terms)),
+      B.getInt64Ty());
+
+  BasicBlock *Chunks = Preheader->splitBasicBlock(Nest.Begin, "chunks");
+  BasicBlock *Start = Chunks->splitBasicBlock(Nest.Begin, "chunk");
+  BasicBlock *Add = BasicBlock::Create(F.getContext(), "add", &F, Exit);
+  L.getHeader()->getTerminator()->replaceSuccessorWith(Exit, Add);
+  Chunks->getTerminator()->eraseFromParent();
+  B.SetInsertPoint(Chunks);
+  PHINode *Done = B.CreatePHI(B.getInt64Ty(), 2);
+  Done->addIncoming(B.getInt64(0), Preheader);
+  B.CreateCondBr(B.CreateICmpULT(Done, Whole), Start, Exit);
+
+  B.SetInsertPoint(Nest.Begin);
+  Value *Length = B.CreateBinaryIntrinsic(
+      Intrinsic::umin, B.CreateSub(Whole, Done),
+      B.CreateBinaryIntrinsic(Intrinsic::umin, Chunk,
+                              B.getInt64(abi::WidestWave * Terms)));
+  Nest.setTripCount(Length);
+  B.SetInsertPoint(Nest.Next->getNextNode());
+  Value *InRow =
+      B.CreateAdd(Nest.Next, B.CreateTrunc(Done, Nest.Next->getType()));
+  Nest.Next->replaceUsesWithIf(InRow,
+                               [&](Use &U) { return U.getUser() != InRow; });
+
+  for (auto [Sum, Staged] : zip(Sums, Stages)) {
+    for (const unsigned Factor : seq(Staged.Factors.size())) {
+      Value *Stored = emitFactor(
+          Sum, Sum.Carried->getIncomingValueForBlock(Latch), Factor == 1);
+      B.SetInsertPoint(Latch->getTerminator());
+      B.CreateStore(Stored, Staged.at(B, Factor, Nest.Next));
+    }
+    B.SetInsertPoint(Exit->getFirstInsertionPt());
+    Sum.Carried->replaceUsesWithIf(
+        B.CreateLoad(Sum.Carried->getType(), Staged.Total),
+        [&](Use &U) { return !L.contains(cast<Instruction>(U.getUser())); });
+    Sum.Carried->replaceAllUsesWith(PoisonValue::get(Sum.Carried->getType()));
+    Sum.Carried->eraseFromParent();
+  }
+
+  B.SetInsertPoint(Add);
+  Value *Reached = B.CreateAdd(Done, Length);
+  Instruction *Backedge = B.CreateBr(Chunks);
+  Done->addIncoming(Reached, Add);
+  forbidReordering(*Backedge);
+  syncGroupBefore(Backedge, OfLanes);
+  B.SetInsertPoint(Backedge);
+  Value *Index =
+      createLoop(B, Level::Own, Length, B.getInt32Ty(), nullptr).Next;
+  for (const Stage &Staged : Stages)
+    Staged.add(B, Index);
+  syncGroupBefore(Backedge, OfLanes);
+}
+
+} // namespace xteam::fuse
