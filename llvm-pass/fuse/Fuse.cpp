@@ -58,7 +58,7 @@ private:
     if (Error Refusal = placeVariables(K.F, Found))
       return Refusal;
     removeUnusedQueries(K.F);
-if (Error Refusal = proveBody(K.F, Found).moveInto(Made.Known))
+    if (Error Refusal = proveBody(K.F, Found).moveInto(Made.Known))
       return Refusal;
     spreadLoneLoop(K, Found, Made.Known);
     if (Error Refusal = takeTeamSize(Found, Made.Known).moveInto(Made.TeamSize))
@@ -75,7 +75,7 @@ if (Error Refusal = proveBody(K.F, Found).moveInto(Made.Known))
       printLoops(*Out, K.F);
     markDimensions(K.F, Made.Map);
     if (isEnabled(Step::Divisions))
-      replaceDivisions(K.F);
+      replaceDivisions(K.F, Made.Map);
     exposeUpdates(K.F);
     if (isEnabled(Step::DeferAtomics))
       Made.AtomicTotals = deferAtomics(K, Made.Known, Made.Map);

@@ -18,8 +18,9 @@ std::string summarise(const Decisions &Made) {
     Out << ", " << Loops.RunLength << " consecutive iterations at a time";
   if (Loops.IsInterchanged)
     Out << ", with threads along the index that is contiguous in memory";
-  if (Loops.BlockHeight > 1)
-    Out << ", " << Loops.BlockHeight << " rows of the nest at a time";
+  if (Loops.Block && Loops.Block->iterations() > 1)
+    Out << ", in blocks of " << Loops.Block->Rows << " x "
+        << Loops.Block->Columns << " iterations";
   if (Loops.BytesInFlight != 0)
     Out << ", " << Loops.BytesInFlight << " bytes in flight";
   if (Made.Known.isObserved() && Made.Map != Mapping::TeamPerTeam)

@@ -39,6 +39,19 @@ Value *emitChoice(IRBuilderBase &B, Value *Condition,
   return Choice;
 }
 
+Instruction *emitWhile(IRBuilderBase &B, function_ref<Value *()> Test,
+                       function_ref<void()> Body) {
+  Instruction *After = &*B.GetInsertPoint();
+  BasicBlock *Header = B.GetInsertBlock()->splitBasicBlock(After);
+  B.SetInsertPoint(After);
+  enterIf(B, Test());
+  Instruction *Backedge = &*B.GetInsertPoint();
+  Backedge->setSuccessor(0, Header);
+  Body();
+  B.SetInsertPoint(After);
+  return Backedge;
+}
+
 Instruction *startOf(Function &F) {
   return &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
 }

@@ -21,6 +21,11 @@ std::pair<BasicBlock *, BasicBlock *> emitIfElse(IRBuilderBase &B,
 Value *emitChoice(IRBuilderBase &B, Value *Condition,
                   function_ref<Value *()> Then, function_ref<Value *()> Else);
 
+/// Emits `while (Test()) Body();` and leaves the builder after it. Returns the
+/// backedge.
+Instruction *emitWhile(IRBuilderBase &B, function_ref<Value *()> Test,
+                       function_ref<void()> Body);
+
 /// The first instruction after the variables at the top of `F`.
 Instruction *startOf(Function &F);
 

@@ -21,7 +21,8 @@ constexpr StringLiteral Shapes[] = {"plain", "grid", "flat", "rows",
                                     "as-written"};
 constexpr StringLiteral Countings[] = {"exact", "at-most", "hidden",
                                        "not-asked"};
-constexpr StringLiteral RowGroups[] = {"by-length", "whole-team", "few-lanes"};
+constexpr StringLiteral RowGroups[] = {"by-length", "one-wave", "whole-team",
+                                       "wave-or-team", "few-lanes"};
 constexpr StringLiteral Operations[] = {"end", "const", "var", "sext", "zext",
                                         "add", "sub",   "mul", "div",  "shl",
                                         "shr", "min",   "max"};
@@ -43,7 +44,7 @@ constexpr std::pair<StringLiteral, uint32_t KernelPlan::*> Numbers[] = {
     {"has-inner-loop", &KernelPlan::HasInnerLoop},
     {"run-length", &KernelPlan::RunLength},
     {"length-per-lane", &KernelPlan::LengthPerLane},
-    {"loops-per-row", &KernelPlan::LoopsPerRow},
+    {"block-iterations", &KernelPlan::BlockIterations},
     {"can-split-rows", &KernelPlan::CanSplitRows},
     {"accumulator-bytes", &KernelPlan::AccumulatorBytes},
     {"bin-bytes", &KernelPlan::BinBytes},

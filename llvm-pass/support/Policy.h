@@ -96,16 +96,19 @@ inline constexpr unsigned MaxTileCallBulk = 8;
 
 /// A serial loop with a smaller constant step does not stride over a team.
 inline constexpr unsigned MinStridingStep = 32;
+/// A shorter one is over before tiles have been set up.
+inline constexpr unsigned MinTiledOwnTrips = 12;
 
 /// Threads that follow a shorter innermost loop would not fill a sector.
 inline constexpr unsigned MinBlockColumns = 16;
-/// Below this, a nest is too quick for the order of its accesses to matter.
-inline constexpr unsigned MinInterchangedTrips = 1024;
-/// What a block's iterations may load together, neighbours counted every time.
-inline constexpr unsigned MaxBlockBytes = 224;
+/// In a shorter row, wide blocks would leave too much of it to the edges.
+inline constexpr unsigned MinBlocksPerRow = 24;
+inline constexpr unsigned MaxBlockIterations = 16;
 
 // Rows
 
+/// A serial loop that is never longer than this stays with its thread.
+inline constexpr unsigned MaxUnsharedTrips = 16;
 /// The elements that keep one lane busy in a row's loop without tiles.
 inline constexpr unsigned MinLengthPerLane = 4;
 /// Where lanes would read no memory side by side, a row gets more than one only
@@ -154,6 +157,8 @@ inline constexpr uint64_t ReservedActivations = 32,
 /// shared memory, of which there is at least 48 KiB.
 inline constexpr uint64_t MaxSharedBytesOfFunction = 16 << 10,
                           MaxSharedBytesOfKernel = 32 << 10;
+/// Rows get a wave each, not a team, if each wave's variables take no more.
+inline constexpr uint64_t MaxSharedBytesOfWave = 4 << 10;
 /// What a team may hold of the heap while thousands of others do too.
 inline constexpr uint64_t HarmlessHeapBytes = 2 << 10;
 /// A larger variable could overflow the stack of a thread on the host.

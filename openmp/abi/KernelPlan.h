@@ -40,8 +40,14 @@ enum class TeamCount : uint32_t {
 enum class RowGroup : uint32_t {
   /// As many as it keeps busy, from one to a whole team.
   ByLength,
+  /// The same up to a wave. The row is read once, so it need not fit a cache.
+  OneWave,
   WholeTeam,
-  /// As few lanes as keep the device busy, since one adds up the row in order.
+  /// Or MaxLanesPerRow, if the team has at most PortableTeamSize threads. Each
+  /// group has its own copy of the team's variables in shared memory.
+  WaveOrTeam,
+  /// As few lanes as keep the device busy, since they add up the row in order.
+  /// The team may have at most PortableTeamSize threads.
   FewLanes,
 };
 
@@ -123,13 +129,17 @@ struct KernelPlan {
   uint32_t HasInnerLoop;
   /// Consecutive iterations that one thread takes at a time.
   uint32_t RunLength;
+  /// The same for the blocks of a loop nest, which needs enough for half of its
+  /// threads to use them. Zero without blocks.
+  uint32_t BlockIterations;
   /// For a kernel without `teams`, whose loop the compiler does not count.
   Formula TripCount;
-  /// With rows: the iterations of the first row's first loop, how many of them
-  /// keep a lane busy, and how many loops a row has.
+  /// With rows: the iterations of the first row's first loop, and how many of
+  /// them
+  /// keep a lane busy.
   Formula RowLength;
   uint32_t LengthPerLane;
-  uint32_t LoopsPerRow;
+
   RowGroup Groups;
   /// Nonzero if the kernel understands SplitRows.
   uint32_t CanSplitRows;
@@ -180,6 +190,8 @@ enum LaunchFlag : uint64_t {
 };
 
 inline constexpr uint32_t MaxSplitRows = 512;
+/// The most blocks of a loop nest that a thread takes one below the other.
+inline constexpr uint32_t MaxBlocksPerStrip = 32;
 
 inline constexpr uint64_t MailboxMark = uint64_t{1} << 32;
 

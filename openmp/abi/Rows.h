@@ -13,6 +13,9 @@ namespace xteam::abi {
 /// so that a row has the same bits on every GPU.
 inline constexpr uint32_t MaxLanesPerRow = 32;
 
+inline constexpr uint32_t MaxGroupsWithVariables =
+    PortableTeamSize / MaxLanesPerRow;
+
 /// The lanes that stage a sum load 64 bytes or more side by side. A shorter row
 /// is read well enough by one thread, through the cache.
 inline constexpr uint32_t MinStagingLanes = 4, MinStagedLength = 32;
@@ -31,6 +34,10 @@ lanesForRow(uint64_t Rows, uint64_t Length, uint32_t LengthPerLane,
             uint64_t AllThreads, RowGroup Kind) {
   uint32_t Lanes = powerOfTwoAbove((Length + LengthPerLane - 1) >>
                                    __builtin_ctz(LengthPerLane));
+  if (Kind == RowGroup::OneWave && Lanes > MaxLanesPerRow)
+    Lanes = MaxLanesPerRow;
+  if (Kind == RowGroup::WaveOrTeam && Lanes < MaxLanesPerRow)
+    Lanes = MaxLanesPerRow;
   if (Kind == RowGroup::FewLanes) {
     if (Length < MinStagedLength)
       return 1;

@@ -13,6 +13,7 @@
 #include "Shortcuts.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 
 namespace xteam::host {
@@ -59,8 +60,19 @@ static LaunchChoice choose(const abi::KernelPlan &Plan,
     return {choosePlainLaunch(Request)};
   if (ShapeOverride)
     return {ShapeOverride(Plan)};
-  return chooseLaunch(Plan, Request, Target.Limits,
-                      Target.Tuned ? &Target.Tuned->Table : nullptr);
+  auto C = chooseLaunch(Plan, Request, Target.Limits,
+                        Target.Tuned ? &Target.Tuned->Table : nullptr);
+  if (getenv("XT") && !C.SplitsRows) {
+    C.Shape.Threads = std::min<uint32_t>(
+        atoi(getenv("XT")),
+        Plan.Groups == abi::RowGroup::FewLanes ? 256 : Plan.MaxThreads);
+    C.Shape.Teams = usefulTeams(
+        Plan, Request.TripCount ? Request.TripCount : 1 << 30, C.Shape.Threads,
+        atol(getenv("XG")) * 132 / C.Shape.Threads);
+    if (Plan.AccumulatorBytes)
+      C.Shape.Finish = LastTeam();
+  } // TUNE
+  return C;
 }
 
 namespace {
@@ -82,6 +94,7 @@ private:
   std::span<uint64_t> carriedWords() {
     return std::span(Extra).subspan(abi::NumExtraArguments);
   }
+  bool isWorthSignal() const;
   void borrowScratch();
   KernelArguments finalArguments();
   int runAndWait();
@@ -133,10 +146,25 @@ Launch::Launch(const void *Location, Device &Target, int32_t NumTeams,
     Extra[abi::Flags] |= Inputs.carry(Entries, carriedWords());
   }
   Inputs.noteCopies(Entries, Target);
-  if (Plan.ZeroedBytes != 0 || Plan.TeamBytes != 0 || Results.size() != 0)
+  const bool WantsSignal = Plan.SignalsEnd && Target.MayPoll && isWorthSignal();
+  if (WantsSignal || Plan.AccumulatorBytes != 0 || Choice.SplitsRows ||
+      Results.size() != 0)
     borrowScratch();
-  Polls = KnowsAllEntries && Memory && Plan.SignalsEnd && Target.MayPoll &&
+  Polls = KnowsAllEntries && WantsSignal &&
           HeldMappings::isCheap(Entries, Target.Number);
+}
+
+/// A kernel without a grid step must count its teams for the signal. That keeps
+/// the device a microsecond longer, and saves the host about as much again.
+bool Launch::isWorthSignal() const {
+  // The first signal costs about a millisecond, for the memory that it needs.
+  constexpr uint64_t LaunchesToPayOff = 1000;
+  constexpr uint32_t MostTeamsPerUnit = 16;
+  static std::atomic<uint64_t> Launches;
+  if (Plan.AccumulatorBytes != 0 || settings().Wait == WaitMode::Poll)
+    return true;
+  return Choice.Shape.Teams <= MostTeamsPerUnit * Target.Limits.ComputeUnits &&
+         Launches.fetch_add(1, std::memory_order_relaxed) >= LaunchesToPayOff;
 }
 
 void Launch::borrowScratch() {

@@ -24,14 +24,18 @@ constexpr uint64_t OneTeamWork = 128 << 10;
 /// is in global memory.
 constexpr uint32_t FreeAccumulatorBytes = 256;
 constexpr uint32_t LargestSharedBinBytes = 32 << 10;
+/// Larger items do take the registers that the plugin reckons with.
+constexpr uint32_t SmallAccumulatorBytes = 64;
+/// The last team reads the records of all.
+constexpr uint32_t MostTeamsOfNest = 16 << 10;
+static uint64_t X(const char *N, long D) {
+  const char *V = getenv(N);
+  return V ? atol(V) : D;
+} // TUNE
 /// Storing these takes the last team longer than a short loop takes the grid.
 constexpr uint32_t ManyBinsBytes = 4 << 10;
 
 } // namespace
-
-static uint64_t divideUp(uint64_t Value, uint64_t Divisor) {
-  return (Value / Divisor) + (Value % Divisor != 0 ? 1 : 0);
-}
 
 static uint64_t assumedTripCount(const LaunchRequest &Request) {
   // Treating an empty loop as long wastes microseconds. The reverse would run
@@ -65,6 +69,8 @@ static uint64_t teamsWorthTheirItems(const abi::KernelPlan &Plan,
 }
 
 static uint32_t maxThreads(const abi::KernelPlan &Plan) {
+  if (Plan.Groups == abi::RowGroup::FewLanes)
+    return abi::PortableTeamSize;
   return Plan.MaxThreads != 0 ? std::min(Plan.MaxThreads, abi::MaxTeamSize)
                               : abi::PortableTeamSize;
 }
@@ -105,6 +111,52 @@ bool reducesStencil(const abi::KernelPlan &Plan) {
   return Plan.AccumulatorBytes != 0 && Plan.ReadsNeighbours;
 }
 
+/// The registers are only an estimate. Teams that do not fit after all wait for
+/// their turn, which costs little if each has enough to do.
+static uint64_t likelyTeams(const abi::KernelPlan &Plan, uint64_t TripCount,
+                            uint32_t Threads, uint32_t ComputeUnits) {
+  const uint64_t Resident = residentTeams(Plan, Threads, ComputeUnits);
+  const uint64_t Room = ThreadsPerUnit * ComputeUnits;
+  if (Plan.AccumulatorBytes > SmallAccumulatorBytes || TripCount < Room ||
+      (reducesStencil(Plan) && Plan.BlockIterations == 0))
+    return Resident;
+  return std::max(Resident, Room / std::max(Threads, SmallestTeamSize));
+}
+
+/// Nothing for a nest that is too small for blocks, and has a reduction.
+static std::optional<LaunchShape> shapeForNest(const abi::KernelPlan &Plan,
+                                               uint64_t TripCount,
+                                               uint32_t MaxThreads,
+                                               uint32_t ComputeUnits) {
+  const uint32_t Threads = std::min(abi::PortableTeamSize, MaxThreads);
+  if (TripCount <= uint64_t{2} * abi::PortableTeamSize * ComputeUnits) {
+    if (Plan.AccumulatorBytes != 0)
+      return std::nullopt;
+    // Its few columns may each be in a line of their own.
+    return spread(
+        Plan, TripCount,
+        std::min(Threads, TripCount <= uint64_t{SmallestTeamSize} * ComputeUnits
+                              ? SmallestTeamSize
+                              : Threads),
+        UINT32_MAX);
+  }
+  // Teams that stay for the whole of a large nest drift apart, and then miss
+  // each other's rows in the cache.
+  const uint64_t Blocks = divideUp(TripCount, Plan.BlockIterations);
+  const uint64_t PerThread =
+      std::max<uint64_t>(X("XK", 16), X("XI", 32) / Plan.BlockIterations);
+  const uint64_t Enough = std::min(
+      likelyTeams(Plan, Blocks * Plan.BlockIterations, Threads, ComputeUnits) *
+          X("XL", 4) / 4,
+      std::max<uint64_t>(divideUp(Blocks, Threads), ComputeUnits));
+  const uint64_t Many = Blocks / Threads / PerThread;
+  return spread(Plan, TripCount, Threads,
+                Many >= X("XQ", 3) * Enough &&
+                        Plan.AccumulatorBytes <= SmallAccumulatorBytes
+                    ? std::min<uint64_t>(Many, MostTeamsOfNest)
+                    : Enough);
+}
+
 /// The last resort.
 static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
                                uint32_t FixedThreads, uint32_t ComputeUnits) {
@@ -125,7 +177,7 @@ static LaunchShape shapeByRule(const abi::KernelPlan &Plan, uint64_t TripCount,
                          ? FixedThreads
                          : std::min(abi::PortableTeamSize, Largest);
   return spread(Plan, TripCount, Threads,
-                residentTeams(Plan, Threads, ComputeUnits));
+                likelyTeams(Plan, TripCount, Threads, ComputeUnits));
 }
 
 /// Iterations that may be long are worth every compute unit, however few they
@@ -170,7 +222,8 @@ static std::optional<LaunchShape> firstThatRuns(const abi::KernelPlan &Plan,
       continue;
     // In a row for a kernel with fewer registers, a full device is a few more
     // teams than fit, and those would run on a nearly empty device at the end.
-    if (uint32_t Resident = residentTeams(Plan, Shape.Threads, ComputeUnits);
+    if (uint32_t Resident =
+            likelyTeams(Plan, TripCount, Shape.Threads, ComputeUnits);
         reducesStencil(Plan) || (Row.MaxThreads > Plan.MaxThreads &&
                                  Shape.Teams <= uint64_t{4} * Resident))
       Shape.Teams = std::min(Shape.Teams, Resident);
@@ -254,11 +307,14 @@ static LaunchChoice chooseForDevice(const abi::KernelPlan &Plan,
     return {spread(Plan, TripCount, Threads != 0 ? Threads : maxThreads(Plan),
                    Limits.ComputeUnits),
             nullptr, Bytes};
-  if (uint32_t Few =
-          threadsToReachEveryUnit(Plan, TripCount, Limits.ComputeUnits);
-      Few != 0 && (Threads == 0 ||
-                   (Few < Threads && Plan.Counting != abi::TeamCount::Exact)))
-    Threads = Few;
+  if (Threads == 0)
+    Threads = threadsToReachEveryUnit(Plan, TripCount, Limits.ComputeUnits);
+  if (Plan.BlockIterations != 0 && Plan.BinBytes == 0 &&
+      Plan.Counting != abi::TeamCount::Exact)
+    if (const auto Shape = shapeForNest(
+            Plan, TripCount, Threads != 0 ? Threads : maxThreads(Plan),
+            Limits.ComputeUnits))
+      return {*Shape};
   if (Table && Threads == 0)
     if (const TableRow *Row = Table->nearestRow(Plan, TripCount))
       if (auto Shape =

@@ -13,70 +13,109 @@ static uint64_t X(const char *N, long D) {
   return V ? atol(V) : D;
 } // TUNE
 
-/// What a compute unit holds of a kernel with 64 registers.
-constexpr uint64_t ThreadsPerUnit = 1024;
-/// Fewer rows than fill this many elements are presumably long.
+/// Where only the kernel knows a row's length, few rows are presumably long.
 constexpr uint64_t AssumedElements = 1 << 20, AssumedLength = 512;
+/// A shorter row takes one team less time than the step across teams.
+constexpr uint64_t ShortestSplitRow = 16 << 10;
+/// What each thread of a part should have of its row, at least.
+constexpr uint64_t ElementsPerThreadOfPart = 8;
+/// With larger teams, a compute unit has no second row to work on while one
+/// waits at a barrier.
+constexpr uint32_t LargestTeamForManyRows = 512;
+/// From here on, the start and end of several rounds of teams cost nothing.
+constexpr uint64_t ManyElements = 1 << 26;
+
+class RowSizer {
+public:
+  RowSizer(const abi::KernelPlan &Plan, const RowWork &Work)
+      : Plan(Plan), Work(Work),
+        Length(Work.Length != 0
+                   ? Work.Length
+                   : std::max(AssumedElements / Work.Rows, AssumedLength)),
+        Room(ThreadsPerUnit * Work.ComputeUnits),
+        Usual(std::min(abi::PortableTeamSize, Work.MaxThreads)),
+        MostTeams(std::min<uint64_t>(Work.Rows, Work.MaxTeams)),
+        IsLong(Length >= ManyElements / Work.Rows) {}
+
+  RowGrid choose() const {
+    if (const uint64_t Parts = partsPerRow(); Parts > 1)
+      return {Work.Rows * Parts, Usual, true};
+    // Lanes that add in order all do the same, so few of them fill the adders.
+    const uint64_t Fill = addsInOrder() ? Room / X("XF", 4) : Room;
+    uint32_t Lanes = abi::lanesForRow(
+        Work.Rows, Length, std::max(Plan.LengthPerLane, 1U), Fill, Plan.Groups);
+    const bool GetsTeam =
+        Plan.Groups == abi::RowGroup::WholeTeam ||
+        (!addsInOrder() &&
+         Lanes > abi::MaxLanesPerRow *
+                     (IsLong || Work.Rows * Lanes <= Room ? 1 : 2));
+    if (!GetsTeam)
+      Lanes = std::min(Lanes, abi::MaxLanesPerRow);
+    const uint32_t Threads =
+        GetsTeam ? teamForOneRow(Lanes) : teamForGroupsOf(Lanes);
+    const uint64_t Needed =
+        GetsTeam ? Work.Rows
+                 : divideUp(Work.Rows, std::max(Threads / Lanes, 1U));
+    return {std::min({Needed,
+                      rounds() * Room / std::max(Threads, abi::MaxLanesPerRow),
+                      MostTeams}),
+            Threads};
+  }
+
+private:
+  bool addsInOrder() const { return Plan.Groups == abi::RowGroup::FewLanes; }
+
+  uint64_t partsPerRow() const {
+    if (!Plan.CanSplitRows || addsInOrder() || Work.Rows > abi::MaxSplitRows ||
+        Length < ShortestSplitRow)
+      return 1;
+    const uint64_t Teams = std::min<uint64_t>(Room / Usual, Work.MaxTeams);
+    return std::min(Teams / Work.Rows,
+                    Length / Usual / ElementsPerThreadOfPart);
+  }
+
+  uint32_t teamForOneRow(uint32_t Lanes) const {
+    const uint64_t Largest = std::max<uint64_t>(
+        LargestTeamForManyRows, std::bit_floor(Room / MostTeams));
+    return std::min<uint64_t>(
+        {std::max(Lanes, abi::MaxLanesPerRow), Largest, Work.MaxThreads});
+  }
+
+  /// Smaller teams reach more compute units, and stage longer chunks. But a few
+  /// teams' worth of rows would lose more in the grid step.
+  uint32_t teamForGroupsOf(uint32_t Lanes) const {
+    const uint64_t Wanted =
+        std::min<uint64_t>(Work.ComputeUnits * (addsInOrder() ? X("XC", 1) : 1),
+                           Work.MaxTeams / 2);
+    const uint64_t All = Work.Rows * Lanes;
+    uint32_t Threads = Usual;
+    while (Threads > abi::WidestWave && Threads % 2 == 0 &&
+           All > uint64_t{4} * Usual && All / Threads < Wanted)
+      Threads /= 2;
+    return Threads;
+  }
+
+  /// Teams that start as others end even out rows of different lengths.
+  uint64_t rounds() const {
+    if (Work.Length == 0)
+      return Plan.AccumulatorBytes != 0 ? 2 : 8;
+    return IsLong && Plan.AccumulatorBytes == 0 ? 8 : 1;
+  }
+
+  const abi::KernelPlan &Plan;
+  const RowWork &Work;
+  uint64_t Length;
+  /// The threads that the device holds at once.
+  uint64_t Room;
+  uint32_t Usual;
+  uint64_t MostTeams;
+  bool IsLong;
+};
 
 } // namespace
 
-static uint64_t divideUp(uint64_t Value, uint64_t Divisor) {
-  return (Value + Divisor - 1) / Divisor;
-}
-
-/// One if a row is not worth the step across its teams.
-static uint64_t partsPerRow(const abi::KernelPlan &Plan, const RowWork &Work,
-                            uint64_t Length, uint32_t Threads) {
-  if (!Plan.CanSplitRows || Work.Rows > abi::MaxSplitRows ||
-      Length < X("XSL", 32768))
-    return 1;
-  const uint64_t Teams = std::min<uint64_t>(X("XST", 2) * ThreadsPerUnit *
-                                                Work.ComputeUnits / Threads,
-                                            Work.MaxTeams);
-  return std::max<uint64_t>(std::min(Teams / Work.Rows, Length / Threads / 8),
-                            1);
-}
-
 RowGrid chooseRowGrid(const abi::KernelPlan &Plan, const RowWork &Work) {
-  const uint64_t Length =
-      Work.Length != 0 ? Work.Length
-                       : std::max(AssumedElements / Work.Rows, AssumedLength);
-  const uint64_t Room = ThreadsPerUnit * Work.ComputeUnits;
-  const uint32_t Usual =
-      std::min<uint32_t>(X("XU", abi::PortableTeamSize), Work.MaxThreads);
-  if (const uint64_t Parts = partsPerRow(Plan, Work, Length, Usual); Parts > 1)
-    return {Work.Rows * Parts, Usual, true};
-
-  uint32_t Lanes =
-      abi::lanesForRow(Work.Rows, Length, std::max(Plan.LengthPerLane, 1U),
-                       Room * X("XR", 1), Plan.Groups);
-  const uint64_t TeamsAtMost = std::min<uint64_t>(Work.Rows, Work.MaxTeams);
-  uint32_t Threads = Usual;
-  if (Plan.Groups == abi::RowGroup::WholeTeam) {
-    Lanes = Threads = std::min(
-        std::clamp(Lanes, 32U, Work.Length != 0 ? abi::MaxTeamSize : Usual),
-        Work.MaxThreads);
-  } else if (Lanes > X("XW", 64) && Plan.Groups == abi::RowGroup::ByLength) {
-    // The rows that are under way must stay in the cache until their last loop.
-    const uint64_t Enough = Plan.LoopsPerRow > 1 ? X("XM", 512) : Usual;
-    Lanes = Threads = std::min<uint64_t>(
-        {Lanes, std::max(Enough, std::bit_floor(2 * Room / TeamsAtMost)),
-         Work.MaxThreads});
-  } else {
-    Lanes = std::min(Lanes, abi::MaxLanesPerRow);
-    // Smaller teams reach more compute units, but a few rows need no grid step.
-    while (Threads > abi::WidestWave && Threads % 2 == 0 &&
-           Work.Rows * Lanes > Usual * 4 &&
-           Work.Rows * Lanes / Threads <
-               std::min(Work.ComputeUnits, Work.MaxTeams / 2))
-      Threads /= 2;
-  }
-  // Teams that start as others end even out the load. Each adds to the grid
-  // step.
-  const uint64_t Rounds = Plan.AccumulatorBytes != 0 ? X("XA", 2) : X("XN", 8);
-  return {std::min({divideUp(Work.Rows, std::max(Threads / Lanes, 1U)),
-                    Rounds * Room / Threads, TeamsAtMost}),
-          Threads};
+  return RowSizer(Plan, Work).choose();
 }
 
 } // namespace xteam::host

@@ -7,6 +7,13 @@
 
 namespace xteam::host {
 
+/// What a compute unit holds of a kernel with 64 registers.
+inline constexpr uint64_t ThreadsPerUnit = 1024;
+
+inline uint64_t divideUp(uint64_t Value, uint64_t Divisor) {
+  return (Value / Divisor) + (Value % Divisor != 0 ? 1 : 0);
+}
+
 struct RowWork {
   uint64_t Rows;
   /// Zero if only the kernel knows.

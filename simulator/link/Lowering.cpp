@@ -28,8 +28,8 @@ static Intrinsic::ID asOnGPU(Intrinsic::ID Loose) {
 }
 
 static void lowerInlineAssembly(CallInst &Call) {
-  const StringRef Text =
-      cast<InlineAsm>(Call.getCalledOperand())->getAsmString().trim();
+  const auto *Assembly = cast<InlineAsm>(Call.getCalledOperand());
+  const StringRef Text = Assembly->getAsmString().trim();
   const bool IsOneInstruction = Text.count(';') == 1;
   IRBuilder<> B(&Call);
   if (IsOneInstruction && Text.starts_with("nanosleep.")) {
@@ -40,8 +40,9 @@ static void lowerInlineAssembly(CallInst &Call) {
     Call.replaceAllUsesWith(B.CreateAtomicRMW(
         AtomicRMWInst::Add, Call.getArgOperand(0), Call.getArgOperand(1), {},
         AtomicOrdering::AcquireRelease));
-  } else if (IsOneInstruction && Text.starts_with("or.b") &&
-             Text.ends_with(" $0, $1, 0;")) {
+  } else if ((IsOneInstruction && Text.starts_with("or.b") &&
+              Text.ends_with(" $0, $1, 0;")) ||
+             (Text.empty() && Assembly->getConstraintString() == "=r,0")) {
     Call.replaceAllUsesWith(Call.getArgOperand(0));
   } else if (IsOneInstruction && Text.starts_with("prefetch.")) {
     // Only a hint.

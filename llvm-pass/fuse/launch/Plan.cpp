@@ -10,8 +10,9 @@ static uint32_t estimateRegisters(const Decisions &Made) {
   const uint32_t Record =
       std::min(Made.Items.Layout.Bytes, policy::MaxRegisterBytes) /
       abi::WordBytes;
-  const uint32_t Loads = std::min(Made.Loops.BytesInFlight / abi::WordBytes,
-                                  policy::MaxLoadRegisters);
+  const uint32_t Loads =
+      std::min(Made.Loops.BytesInFlight / abi::WordBytes,
+               policy::MaxLoadRegisters * (Made.StagedBytes != 0 ? 2 : 1));
   // The team step holds two records, and the loop one beside its loads.
   return policy::AddressingRegisters + Record + std::max(Record, Loads) +
          Made.Loops.BodyRegisters;
@@ -39,8 +40,7 @@ static uint32_t chooseMaxThreads(const Kernel &K, const Decisions &Made) {
   // Teams that wait for each other must not become lanes of one wave.
   if (Made.Known.Waits && Made.Map == Mapping::ThreadPerTeam)
     return 1;
-  if (Made.StagedBytes != 0)
-    return abi::PortableTeamSize;
+
   return std::clamp(std::max<uint32_t>(bit_floor(policy::RegistersPerTeam /
                                                  estimateRegisters(Made)),
                                        promisedThreads(K, Made)),
@@ -76,7 +76,7 @@ abi::KernelPlan buildPlan(const Kernel &K, const Decisions &Made) {
   Plan.TripCount = Loops.TripCount;
   Plan.RowLength = Loops.RowLength;
   Plan.LengthPerLane = Loops.LengthPerLane;
-  Plan.LoopsPerRow = Loops.LoopsPerRow;
+  Plan.BlockIterations = Loops.Block ? Loops.Block->iterations() : 0;
   Plan.Groups = Loops.Groups;
 
   Plan.MailedWords = Made.Arguments.MailedWords;

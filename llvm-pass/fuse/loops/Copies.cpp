@@ -50,13 +50,6 @@ void BodyCopier::beginLoop(function_ref<Value *()> Test) {
   goToTop();
 }
 
-void BodyCopier::goOnIf(Value *Condition) {
-  BasicBlock *Last = Backedge->getParent();
-  BasicBlock *Rest = Last->splitBasicBlock(Backedge);
-  ReplaceInstWithInst(Last->getTerminator(),
-                      BranchInst::Create(Rest, After, Condition));
-}
-
 void BodyCopier::appendCopy(const Replacements &With) {
   ValueToValueMapTy &Map = Copies.emplace_back();
   SmallVector<BasicBlock *> Blocks;

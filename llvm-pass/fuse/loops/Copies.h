@@ -28,8 +28,6 @@ public:
   /// Starts a loop over tiles at the builder. `Test` emits its condition. The
   /// builder is then at the tile's top.
   void beginLoop(function_ref<Value *()> Test);
-  /// Ends the loop, after the copies so far, unless `Condition` holds.
-  void goOnIf(Value *Condition);
   /// `With` must replace the index.
   void appendCopy(const Replacements &With);
   size_t numCopies() const { return Copies.size(); }

@@ -94,9 +94,29 @@ static void addRowLoopToPlan(LoopPlan &Plan, const LoopNest &Nest,
     Length = std::max(
         policy::MinLengthPerLane,
         Shape.Depths.empty() ? 1 : Shape.Depths.front() * Shape.RunLength);
-  if (Plan.LoopsPerRow++ == 0 ||
+  if (Plan.LengthPerLane == 0 ||
       Plan.LengthPerLane == policy::UnsharedLengthPerLane)
     Plan.LengthPerLane = Length;
+}
+
+/// Inverting a divisor takes longer than a small nest does.
+static void delayReciprocals(IRBuilderBase &B, const LoopNest &Nest,
+                             const LoopBody &Body, Value *AreNeeded) {
+  if (!Nest.isOuter())
+    return;
+  for (CallInst *Early :
+       callsTo(*Nest.Begin->getFunction(), Runtime::Reciprocal)) {
+    const auto IsInBody = [&](Use &U) {
+      return is_contained(Body.Blocks,
+                          cast<Instruction>(U.getUser())->getParent());
+    };
+    if (any_of(Early->uses(), IsInBody))
+      Early->replaceUsesWithIf(emitChoice(
+                                   B, AreNeeded,
+                                   [&] { return B.Insert(Early->clone()); },
+                                   [&] { return B.getInt64(0); }),
+                               IsInBody);
+  }
 }
 
 /// Puts tiles in front of the loop where they are allowed and help.
@@ -114,7 +134,7 @@ static void addTiles(const Dealer &Deal, const LoopNest &Nest,
     DemotePHIToStack(&Carried);
 
   const LoopBody Body = analyseBody(Nest, *L, DT, OfFirstIteration);
-  const TileShape Shape = chooseTileShape(Nest, Body, Deal.Known, Deal.Map);
+  const TileShape Shape = chooseTileShape(Nest, Body, Deal);
   addToPlan(Plan, Nest, Body, Shape, Deal.Map);
   if (Rows && Nest.level() == Level::Lanes)
     addRowLoopToPlan(Plan, Nest, Body, Shape, *Rows);
@@ -124,20 +144,21 @@ static void addTiles(const Dealer &Deal, const LoopNest &Nest,
   Value *Allowed = emitTilesAllowed(B, Deal, Nest, Mine, Body);
   const bool MayReorder = mayInterleave(Nest, Deal.Known, Deal.Map) &&
                           mayTakeRuns(Nest, Deal.Known);
-  if (const auto Block =
-          MayReorder ? chooseBlockShape(Dimensions, Body) : std::nullopt) {
-    Plan.BlockHeight = Block->Height;
-    Plan.IsInterchanged = Block->isInterchanged();
-    Plan.BytesInFlight =
-        std::max(Plan.BytesInFlight, Block->Height * Body.EarlyBytes);
-    emitBlocks(B, Nest, Dimensions, Body, Mine, Allowed, *Block);
-    // The threads that are done skip all that the tiles prepare.
-    Allowed = B.CreateAnd(
-        Allowed, B.CreateICmpULT(B.CreateLoad(Mine.End->getType(), Mine.Cursor),
-                                 Mine.End));
-    // Tiles would be for nests too small to gain from them.
-    if (Block->isInterchanged())
+  if (const auto Blocks = MayReorder ? planBlocks(Dimensions, Body, Deal.Known)
+                                     : std::nullopt) {
+    if (Nest.isOuter()) {
+      Plan.Block = Blocks->Wide.value_or(Blocks->Narrow);
+      Plan.IsInterchanged = Blocks->isInterchanged();
+    }
+    Plan.BytesInFlight = std::max(Plan.BytesInFlight, Blocks->LoadedBytes);
+    emitBlocks(B, Nest, Body, Mine, Allowed, *Blocks);
+    // The threads that are done skip all that the loop and its tiles prepare.
+    Value *HasMore = B.CreateICmpULT(
+        B.CreateLoad(Mine.End->getType(), Mine.Cursor), Mine.End);
+    delayReciprocals(B, Nest, Body, HasMore);
+    if (Blocks->isInterchanged())
       return;
+    Allowed = B.CreateAnd(Allowed, HasMore);
   }
   if (!Shape.Depths.empty())
     emitTiles(B, Nest, Body, Mine, Allowed, Shape);

@@ -3,7 +3,7 @@
 #ifndef XTEAM_FUSE_LOOPS_LOOPS_H
 #define XTEAM_FUSE_LOOPS_LOOPS_H
 
-#include "fuse/loops/Portions.h"
+#include "fuse/loops/Blocks.h"
 #include "fuse/prove/Order.h"
 
 namespace xteam::fuse {
@@ -17,13 +17,13 @@ struct LoopPlan {
   bool HasInnerLoop = false;
   bool ReadsNeighbours = false;
   abi::Formula TripCount{}, RowLength{};
-  uint32_t LengthPerLane = 0, LoopsPerRow = 0;
+  uint32_t LengthPerLane = 0;
   abi::RowGroup Groups = abi::RowGroup::ByLength;
 
   /// The most that any loop relies on its schedule.
   Reliance KeptSchedule = Reliance::Never;
-  /// Of a nest with blocks; zero without.
-  uint32_t BlockHeight = 0;
+  /// The larger block of a nest that has them.
+  std::optional<BlockSize> Block;
   bool IsInterchanged = false;
   /// What a thread has in flight in its deepest tile.
   uint32_t BytesInFlight = 0;

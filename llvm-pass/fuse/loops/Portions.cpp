@@ -31,7 +31,8 @@ public:
     const bool IsOfRow = Nest.level() == Level::Lanes;
     Value *Width =
         IsOfRow ? groupWidth(B, Deal.Map) : B.getInt32(abi::WholeTeam);
-    Value *Rank = callRuntime(B, Runtime::GroupRank, Width);
+    Value *Rank = callRuntime(
+        B, IsOfRow ? Runtime::RankInRow : Runtime::GroupRank, Width);
     Value *Size = callRuntime(B, Runtime::GroupSize, Width);
     if (IsOfRow && Deal.SplitsRows) {
       Value *Parts = rowParts(B);

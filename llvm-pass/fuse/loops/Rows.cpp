@@ -59,9 +59,24 @@ static bool alwaysKeepsGroups(const Dealer &Deal, ArrayRef<LoopNest> Loops) {
   // A group holds its team's variables, so its width must stay from one run of
   // the loop to the next.
   return Deal.Known.Waits || Deal.Known.RepeatsLoop ||
-         Deal.Known.SharedBytes != 0 || any_of(Loops, [](const LoopNest &Nest) {
+         (Deal.Known.SharedBytes != 0 && !Deal.Known.GroupsHaveVariables) ||
+         any_of(Loops, [](const LoopNest &Nest) {
            return !Nest.isOuter() && Nest.schedule() && Nest.hasThreadLimit();
          });
+}
+
+static abi::RowGroup chooseGroupKind(const Dealer &Deal,
+                                     ArrayRef<LoopNest> Loops) {
+  using enum abi::RowGroup;
+  if (alwaysKeepsGroups(Deal, Loops))
+    return WholeTeam;
+  if (Deal.Known.SharedBytes != 0)
+    return WaveOrTeam;
+  if (Deal.StagesSums)
+    return FewLanes;
+  const auto OfRow = count_if(
+      Loops, [](const LoopNest &L) { return L.level() == Level::Lanes; });
+  return OfRow > 1 ? ByLength : OneWave;
 }
 
 /// Whether the program may rely on the order of its rows, or on the threads
@@ -107,14 +122,12 @@ RowGroups::RowGroups(const Dealer &Deal, ArrayRef<LoopNest> Loops,
   Value *AsWritten =
       B.getInt32(Deal.Map == Mapping::GroupPerThread ? 1 : abi::WholeTeam);
   ChunkLog2 = callRuntime(B, Runtime::RowChunk, Outer->tripCount());
-  if (alwaysKeepsGroups(Deal, Loops)) {
-    Plan.Groups = abi::RowGroup::WholeTeam;
+  Plan.Groups = chooseGroupKind(Deal, Loops);
+  if (Plan.Groups == abi::RowGroup::WholeTeam) {
     B.CreateStore(AsWritten, Width);
     return;
   }
 
-  Plan.Groups =
-      Deal.StagesSums ? abi::RowGroup::FewLanes : abi::RowGroup::ByLength;
   const auto ByLength = [&] {
     Value *Limit = Inner ? ifInvariant(Inner->threadLimit(), *Outer) : nullptr;
     return Choice = callRuntime(

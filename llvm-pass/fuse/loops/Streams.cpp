@@ -3,6 +3,7 @@
 
 #include "fuse/loops/LoopBody.h"
 
+#include "fuse/loops/Vectors.h"
 #include "support/Policy.h"
 
 #include <map>
@@ -134,12 +135,6 @@ struct Candidate {
     return Found;
   }
 };
-
-bool isVectorElement(const Type *Element) {
-  const unsigned Bits = Element->getPrimitiveSizeInBits();
-  return (Element->isIntegerTy() || Element->isFloatingPointTy()) &&
-         Bits >= 8 && Bits <= 64 && isPowerOf2_32(Bits);
-}
 
 SmallVector<Candidate> findCandidates(const LoopBody &Body,
                                       const LinearFinder &Finder) {

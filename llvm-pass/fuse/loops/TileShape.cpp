@@ -1,30 +1,35 @@
 #include "fuse/loops/Tiles.h"
 
-#include "fuse/loops/Blocks.h"
 #include "fuse/model/Steps.h"
 #include "fuse/prove/Order.h"
 #include "support/Policy.h"
-#include "support/Slopes.h"
 
 namespace xteam::fuse {
 
 using namespace policy;
 
-static bool fitsTile(const LoopBody &Body, unsigned Copies, unsigned MaxWork) {
+bool fitsTile(const LoopBody &Body, unsigned Copies, unsigned MaxWork) {
   return Copies * Body.Work <= MaxWork &&
          Copies * Body.CallBulk <= MaxTileCallBulk;
 }
 
 static unsigned deepestTile(const LoopBody &Body, unsigned RunLength,
-                            Level Among) {
+                            Level Among, bool IsStaged) {
+  // Shared memory, not registers, bounds the threads of a kernel that stages.
+  const unsigned Factor = IsStaged ? 2 : 1;
   const unsigned Wanted =
-      Among == Level::Lanes ? WantedRowBytesInFlight : WantedBytesInFlight;
+      Factor * (Among == Level::Lanes && !IsStaged ? WantedRowBytesInFlight
+                                                   : WantedBytesInFlight);
+  // A thread's own loop cannot join its loads, so it needs more of them.
+  const unsigned MaxDepth =
+      Among == Level::Own ? 2 * MaxTileDepth : MaxTileDepth;
   unsigned Depth = Body.Early.empty() ? ArithmeticDepth : 1;
   if (Body.EarlyBytes != 0)
-    Depth = bit_floor(std::clamp(
-        std::min(Wanted / Body.FreshBytes, MaxBytesInFlight / Body.EarlyBytes) /
-            RunLength,
-        1U, MaxTileDepth));
+    Depth = bit_floor(
+        std::clamp(std::min(Wanted / Body.FreshBytes,
+                            Factor * MaxBytesInFlight / Body.EarlyBytes) /
+                       RunLength,
+                   1U, MaxDepth));
   if (Body.Early.size() > MaxEarlyForFullDepth)
     Depth = std::min(Depth, MaxTileDepth / 2);
   while (Depth > 1 && !fitsTile(Body, Depth * RunLength, MaxTileWork))
@@ -33,12 +38,13 @@ static unsigned deepestTile(const LoopBody &Body, unsigned RunLength,
 }
 
 TileShape chooseTileShape(const LoopNest &Nest, const LoopBody &Body,
-                          const Facts &Known, Mapping Map) {
+                          const Dealer &Deal) {
+  const Facts &Known = Deal.Known;
   if (!isEnabled(Step::Tiles))
     return {};
   if (Nest.level() == Level::Finish)
     return {1, {FinishDepth}};
-  if (!Body.CanCopy || !mayInterleave(Nest, Known, Map))
+  if (!Body.CanCopy || !mayInterleave(Nest, Known, Deal.Map))
     return {};
 
   TileShape Shape{mayTakeRuns(Nest, Known) ? Body.RunLength : 1, {}};
@@ -46,12 +52,14 @@ TileShape chooseTileShape(const LoopNest &Nest, const LoopBody &Body,
          !fitsTile(Body, Shape.RunLength, 2 * MaxTileWork))
     Shape.RunLength /= 2;
 
-  const unsigned Depth = deepestTile(Body, Shape.RunLength, Nest.level());
+  const unsigned Depth = deepestTile(Body, Shape.RunLength, Nest.level(),
+                                     Deal.StagesSums && !Nest.isOuter());
   if (Depth > 1)
     Shape.Depths.push_back(Depth);
   // Short loops and the ends of long ones would wait for each load in turn.
-  Shape.MayBePartial = !Nest.isOuter() && Body.EarlyBytes != 0;
-  if (!Shape.MayBePartial && Shape.RunLength == 1 && Depth > 2 &&
+  if (!Nest.isOuter() && Depth > 4 && Body.EarlyBytes != 0)
+    Shape.Depths.push_back(4);
+  if ((Shape.RunLength == 1 || !Nest.isOuter()) && Depth > 2 &&
       Body.EarlyBytes != 0)
     Shape.Depths.push_back(2);
   // Even one run gains if some of its accesses can be joined.
@@ -60,60 +68,6 @@ TileShape chooseTileShape(const LoopNest &Nest, const LoopBody &Body,
   if (Shape.RunLength > 1 ||
       (JoinsFields && fitsTile(Body, 1, 2 * MaxTileWork)))
     Shape.Depths.push_back(1);
-  return Shape;
-}
-
-/// How many accesses stay in a line of the cache from one value of the index to
-/// the next. A store that does not costs twice as much as a load.
-static unsigned countCoalesced(const Dimension &Along,
-                               ArrayRef<Value *> Indices,
-                               const LoopBody &Body) {
-  unsigned Count = 0;
-  for (Instruction *I : Body.PublicAccesses) {
-    Value *Address = getLoadStorePointerOperand(I);
-    if (!Address || !Along.Index)
-      continue;
-    const Slope Step = slopeOf(Address, Along.Index, Indices);
-    if (Step.isFlat() || Step.isGentle())
-      Count += isa<StoreInst>(I) ? 2 : 1;
-  }
-  return Count;
-}
-
-std::optional<BlockShape> chooseBlockShape(ArrayRef<Dimension> Dimensions,
-                                           const LoopBody &Body) {
-  if (!isEnabled(Step::Blocks) || Dimensions.empty() || !Body.CanCopyOnce ||
-      Body.RunLength > 1 || any_of(Dimensions, [&](const Dimension &Each) {
-        return Each.Index && !Body.varies(Each.Index);
-      }))
-    return std::nullopt;
-  SmallVector<Value *> Indices;
-  for (const Dimension &Each : Dimensions)
-    if (Each.Index)
-      Indices.push_back(Each.Index);
-  const auto Counts = map_to_vector(Dimensions, [&](const Dimension &Each) {
-    return countCoalesced(Each, Indices, Body);
-  });
-
-  BlockShape Shape;
-  append_range(Shape.Order, reverse(seq<unsigned>(Dimensions.size())));
-  auto *Best = max_element(Shape.Order, [&](unsigned A, unsigned B) {
-    return Counts[A] < Counts[B];
-  });
-  // A nest whose outermost loop is contiguous has them all in reverse.
-  std::reverse(Shape.Order.begin(), std::next(Best));
-
-  if (Body.EarlyBytes != 0)
-    Shape.Height =
-        bit_floor(std::clamp(std::min(WantedBytesInFlight / Body.FreshBytes,
-                                      MaxBlockBytes / Body.EarlyBytes),
-                             1U, MaxTileDepth));
-  else if (Body.CanCopy && Body.Bytes != 0)
-    Shape.Height = ArithmeticDepth;
-  while (Shape.Height > 1 && !fitsTile(Body, Shape.Height, MaxTileWork))
-    Shape.Height /= 2;
-  if (Shape.Height == 1 && !Shape.isInterchanged())
-    return std::nullopt;
   return Shape;
 }
 

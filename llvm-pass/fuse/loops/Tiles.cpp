@@ -103,30 +103,21 @@ public:
     return Streams.empty() ? nullptr : B.CreateIsNull(LowBits);
   }
 
-  void emitLoop(Value *WholeRuns, unsigned Depth, bool IsAligned,
-                bool MayBePartial) {
+  void emitLoop(Value *WholeRuns, unsigned Depth, bool IsAligned) {
     // Lanes that trade must all run the same tiles. So these end at a multiple
     // of the wave size, and leave the rest to the loop itself.
     if (IsAligned && anyTrades())
       WholeRuns = B.CreateAnd(WholeRuns, -uint64_t{abi::WidestWave});
-    const unsigned Needed = MayBePartial ? std::min(Depth, 2U) : Depth;
+
     Copier.beginLoop([&] {
       Runs = {B.CreateLoad(Mine.Step->getType(), Mine.Cursor)};
       while (Runs.size() < Depth)
         Runs.push_back(B.CreateNUWAdd(Runs.back(), Mine.Step));
-      return B.CreateICmpULT(Runs[Needed - 1], WholeRuns);
+      return B.CreateICmpULT(Runs.back(), WholeRuns);
     });
     B.CreateStore(B.CreateNUWAdd(Runs.back(), Mine.Step), Mine.Cursor);
-    for (auto [Index, Run] : enumerate(Runs)) {
-      // The early code of a missing run repeats that of the first, in step with
-      // it, and so loads and stores the same values.
-      if (Index >= Needed) {
-        Value *Exists = B.CreateICmpULT(Run, WholeRuns);
-        Run = B.CreateSelect(Exists, Run, Runs.front());
-        Copier.goOnIf(Exists);
-      }
+    for (Value *Run : Runs)
       appendRun(Run);
-    }
     for (Instruction *I : Body.Early)
       runEarly(I, IsAligned);
     Copier.goToTop();
@@ -178,7 +169,8 @@ private:
 
   void appendRun(Value *Run) {
     if (IsNarrow)
-      Run = B.CreateZExt(B.CreateTrunc(Run, B.getInt32Ty()), Run->getType());
+      Run = B.CreateTrunc(Run, B.getInt32Ty());
+    Run = B.CreateZExt(Run, B.getInt64Ty());
     Value *First = B.CreateZExtOrTrunc(
         B.CreateNUWMul(Run, ConstantInt::get(Run->getType(), RunLength)),
         Nest.Next->getType());
@@ -260,31 +252,53 @@ void emitTiles(IRBuilderBase &B, const LoopNest &Nest, const LoopBody &Body,
   const unsigned RunLength = Shape.RunLength;
   Value *IsLong =
       B.CreateICmpUGE(Nest.tripCount(), B.getInt64(std::max(RunLength, 2U)));
+  Value *PerRun = B.getInt64(RunLength),
+        *WholeRuns = B.CreateUDiv(Nest.tripCount(), PerRun);
+  // An inner loop is set up for every row, which is quicker in 32 bits.
+  if (!Nest.isOuter())
+    IsLong =
+        B.CreateAnd(IsLong, B.CreateICmpULE(WholeRuns, B.getInt64(INT32_MAX)));
   Instruction *After = enterIf(B, B.CreateAnd(Allowed, IsLong));
+  const Portion Outside = Mine;
+  Value *First = B.CreateLoad(Mine.Step->getType(), Mine.Cursor);
+  if (!Nest.isOuter()) {
+    Mine.Cursor = createStackSlot(*After->getFunction(), B.getInt32Ty());
+    Mine.Step = B.CreateTrunc(Mine.Step, B.getInt32Ty());
+    // A thread that takes no part starts at the end, which may not fit.
+    B.CreateStore(
+        B.CreateTrunc(B.CreateBinaryIntrinsic(
+                          Intrinsic::umin, B.CreateZExt(First, B.getInt64Ty()),
+                          WholeRuns),
+                      B.getInt32Ty()),
+        Mine.Cursor);
+  }
   TileEmitter Emitter(B, Nest, Body, Mine, RunLength);
 
   Value *AreLinear = Emitter.placeStreams();
   enterIf(B, B.CreateAnd(AreLinear, Emitter.narrowIndex()));
-  Value *First = B.CreateLoad(Mine.Step->getType(), Mine.Cursor);
-  Value *PerRun = ConstantInt::get(First->getType(), RunLength);
-  Value *WholeRuns =
-      B.CreateUDiv(B.CreateTrunc(Nest.tripCount(), First->getType()), PerRun);
+
   auto EmitLoops = [&](bool IsAligned) {
     // Narrow loads take a register each, and long calls much time to compile.
     const bool MayBeDeep = IsAligned || (RunLength < policy::VectorBytes / 2 &&
                                          Body.CallBulk <= 1);
     for (unsigned Depth : Shape.Depths)
-      if (MayBeDeep || Depth == 1)
-        Emitter.emitLoop(WholeRuns, Depth, IsAligned, Shape.MayBePartial);
+      if (Depth == 1 ||
+          (MayBeDeep &&
+           (IsAligned || Depth == Shape.Depths.front() || RunLength == 1)))
+        Emitter.emitLoop(B.CreateTrunc(WholeRuns, Mine.Step->getType()), Depth,
+                         IsAligned);
   };
   if (Value *AreAligned = Emitter.areStreamsAligned())
     emitIfElse(
         B, AreAligned, [&] { EmitLoops(true); }, [&] { EmitLoops(false); });
   else
     EmitLoops(true);
+  Value *Reached = B.CreateZExt(B.CreateLoad(Mine.Step->getType(), Mine.Cursor),
+                                First->getType());
   if (RunLength > 1)
-    B.CreateStore(B.CreateAdd(First, B.CreateMul(WholeRuns, PerRun)),
-                  Mine.Cursor);
+    Reached = B.CreateAdd(
+        First, B.CreateTrunc(B.CreateMul(WholeRuns, PerRun), First->getType()));
+  B.CreateStore(Reached, Outside.Cursor);
   B.SetInsertPoint(After);
 }
 

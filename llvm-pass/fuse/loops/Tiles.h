@@ -16,13 +16,14 @@ struct TileShape {
   /// The runs in one tile, for each loop over tiles, the deepest first. Empty
   /// for a loop without tiles.
   SmallVector<unsigned, 3> Depths;
-  /// The deepest tile also takes fewer runs, down to two. Short loops then have
-  /// all their loads in flight at once.
-  bool MayBePartial = false;
 };
 
+/// Whether so many copies of the body stay within `MaxWork`, and compile
+/// quickly.
+bool fitsTile(const LoopBody &Body, unsigned Copies, unsigned MaxWork);
+
 TileShape chooseTileShape(const LoopNest &Nest, const LoopBody &Body,
-                          const Facts &Known, Mapping Map);
+                          const Dealer &Deal);
 
 /// At the builder, and if `Allowed`, runs the thread's whole runs. The depth
 /// never changes which iterations a thread takes or their order. Leaves the

@@ -7,6 +7,12 @@
 
 namespace xteam::fuse {
 
+inline bool isVectorElement(const Type *Element) {
+  const unsigned Bits = Element->getPrimitiveSizeInBits();
+  return (Element->isIntegerTy() || Element->isFloatingPointTy()) &&
+         Bits >= 8 && Bits <= 64 && isPowerOf2_32(Bits);
+}
+
 /// Replaces `Parts`, loads or stores of adjacent elements from `Address` on, by
 /// the widest accesses that touch no other byte. `IsAligned` says that the
 /// address is a multiple of their total size.

@@ -48,6 +48,8 @@ struct Constructs {
   bool RegionsAreNested = false;
   /// Of the team's variables that have moved to shared memory.
   uint64_t SharedBytes = 0;
+  /// Each group of MaxLanesPerRow has its own copy of them.
+  bool GroupsHaveVariables = false;
   /// The code that merges a reduction's result into the original variables.
   SmallVector<BlockRange> ParallelMerges;
   std::optional<BlockRange> TeamsMerge;

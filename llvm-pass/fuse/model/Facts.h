@@ -45,6 +45,8 @@ struct Facts {
   bool HasNoTeams = false;
   /// Of the team's variables that its threads share.
   uint64_t SharedBytes = 0;
+  /// As in Constructs.
+  bool GroupsHaveVariables = false;
 
   // These are proven later, on simplified code.
 

@@ -35,21 +35,27 @@ static void replace(Instruction &I, const Loop &L) {
   I.eraseFromParent();
 }
 
+/// A division is nothing beside a whole row.
+static bool hasLightIterations(const LoopNest &Nest, Mapping Map) {
+  return Nest.level() != Level::Teams || Map == Mapping::ThreadPerTeam;
+}
+
 void markDimensions(Function &F, Mapping Map) {
   const DominatorTree DT(F);
   const LoopInfo LI(DT);
   for (const LoopNest &Nest : findLoops(F))
-    if (const Loop *L = Nest.loop(LI);
-        L && L->getLoopPreheader() && L->getLoopLatch() &&
-        (Nest.level() != Level::Teams || Map == Mapping::ThreadPerTeam))
+    if (const Loop *L = Nest.loop(LI); L && L->getLoopPreheader() &&
+                                       L->getLoopLatch() &&
+                                       hasLightIterations(Nest, Map))
       Nest.markDimensions(*L, DT);
 }
 
-void replaceDivisions(Function &F) {
+void replaceDivisions(Function &F, Mapping Map) {
   const DominatorTree DT(F);
   const LoopInfo LI(DT);
   for (const LoopNest &Nest : findLoops(F))
-    if (const Loop *L = Nest.loop(LI); L && L->getLoopPreheader())
+    if (const Loop *L = Nest.loop(LI);
+        L && L->getLoopPreheader() && hasLightIterations(Nest, Map))
       for (Instruction *Division : Nest.splits(*L))
         if (!isa<Constant>(Division->getOperand(1)))
           replace(*Division, *L);

@@ -111,7 +111,7 @@ static void leaveTailToLeader(BasicBlock &Tail, const Loop &Outer) {
 /// would gain nothing from staging its terms.
 static void spreadInOrder(const ParallelInnerLoop &Found, Value *Trips,
                           Value *ThreadLimit, ArrayRef<Counter> Counters,
-                          LoopAnalyses &Analyses) {
+                          ArrayRef<RowStream> Streams, LoopAnalyses &Analyses) {
   IRBuilder<> B(Found.Inner->getLoopPreheader()->getTerminator());
   Value *IsAlone = B.CreateICmpEQ(
       callRuntime(B, Runtime::GroupSize, groupWidth(B, Map)), B.getInt32(1));
@@ -124,10 +124,13 @@ static void spreadInOrder(const ParallelInnerLoop &Found, Value *Trips,
   const LoopNest Marked = markSerialLoop(Copy, Level::Lanes, Trips, ThreadLimit,
                                          copiesOf(Counters, Copies));
   Marked.setWholeLength(Length);
-  stageSums(
-      Marked, Copy, map_to_vector(Found.Ordered, [&](const OrderedSum &Sum) {
-        return *matchOrderedSum(*cast<PHINode>(Copies[Sum.Carried]), Copy);
-      }));
+  stageSums(Marked, Copy,
+            map_to_vector(Found.Ordered,
+                          [&](const OrderedSum &Sum) {
+                            return *matchOrderedSum(
+                                *cast<PHINode>(Copies[Sum.Carried]), Copy);
+                          }),
+            Streams);
 }
 
 static void spread(ParallelInnerLoop &Found, LoopAnalyses &Analyses) {
@@ -156,12 +159,14 @@ static void spread(ParallelInnerLoop &Found, LoopAnalyses &Analyses) {
   for (auto [Phi, Step] : Found.Counters)
     Counters.push_back({Phi, Expand(Step)});
 
+  const auto Streams = Found.Walks->emitStreams(Expander, *Found.Outer);
+
   reduceOverLanes(Locals, Inner);
   syncAroundWrites(Found);
   if (Found.Ordered.empty())
     markSerialLoop(Inner, Level::Lanes, Trips, ThreadLimit, Counters);
   else
-    spreadInOrder(Found, Trips, ThreadLimit, Counters, Analyses);
+    spreadInOrder(Found, Trips, ThreadLimit, Counters, Streams, Analyses);
   leaveTailToLeader(*Found.Tail, *Found.Outer);
 }
 

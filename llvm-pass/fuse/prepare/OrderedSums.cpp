@@ -78,7 +78,8 @@ struct Stage {
   }
 };
 
-Stage createStage(IRBuilderBase &B, const OrderedSum &Sum, unsigned Terms) {
+Stage createStage(IRBuilderBase &B, const OrderedSum &Sum, unsigned Terms,
+                  Value *Shares) {
   Function &F = *Sum.Carried->getFunction();
   Stage Made{createStackSlot(F, Sum.Carried->getType()), {}};
   B.CreateStore(Sum.Carried->getIncomingValueForBlock(B.GetInsertBlock()),
@@ -92,9 +93,12 @@ Stage createStage(IRBuilderBase &B, const OrderedSum &Sum, unsigned Terms) {
         *F.getParent(),
         ArrayType::get(B.getInt8Ty(), PerLane * abi::PortableTeamSize),
         Align(policy::VectorBytes), "xteam_terms");
-    Made.Factors.push_back(
-        B.CreatePtrAdd(B.CreateAddrSpaceCast(OfTeam, B.getPtrTy()),
-                       B.CreateMul(FirstThread, B.getInt32(PerLane))));
+    Made.Factors.push_back(B.CreatePtrAdd(
+        B.CreateAddrSpaceCast(OfTeam, B.getPtrTy()),
+        B.CreateMul(FirstThread,
+                    B.CreateAdd(B.CreateMul(Shares, B.getInt32(PerLane -
+                                                               abi::WordBytes)),
+                                B.getInt32(abi::WordBytes)))));
   }
   return Made;
 }
@@ -108,18 +112,24 @@ uint64_t stagingBytes(ArrayRef<OrderedSum> Sums) {
   return Bytes * abi::PortableTeamSize;
 }
 
-void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums) {
+void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums,
+               ArrayRef<RowStream> Streams) {
   BasicBlock *Preheader = L.getLoopPreheader(), *Latch = L.getLoopLatch(),
              *Exit = L.getExitBlock();
   Function &F = *Preheader->getParent();
   IRBuilder<> B(Nest.Begin);
   const unsigned Terms = termsPerLane(Sums);
-  const auto Stages = map_to_vector(
-      Sums, [&](const OrderedSum &Sum) { return createStage(B, Sum, Terms); });
+  // In a smaller team, each lane has the room of several.
+  Value *Shares = B.CreateUDiv(
+      B.getInt32(abi::PortableTeamSize),
+      callRuntime(B, Runtime::GroupSize, B.getInt32(abi::WholeTeam)));
+  const auto Stages = map_to_vector(Sums, [&](const OrderedSum &Sum) {
+    return createStage(B, Sum, Terms, Shares);
+  });
   Value *Whole = Nest.tripCount();
   Value *Chunk = B.CreateZExt(
       B.CreateMul(callRuntime(B, Runtime::GroupSize, groupWidth(B, OfLanes)),
-                  B.getInt32(Terms)),
+                  B.CreateMul(Shares, B.getInt32(Terms))),
       B.getInt64Ty());
 
   BasicBlock *Chunks = Preheader->splitBasicBlock(Nest.Begin, "chunks");
@@ -136,7 +146,7 @@ void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums) {
   Value *Length = B.CreateBinaryIntrinsic(
       Intrinsic::umin, B.CreateSub(Whole, Done),
       B.CreateBinaryIntrinsic(Intrinsic::umin, Chunk,
-                              B.getInt64(abi::WidestWave * Terms)));
+                              B.getInt64(abi::PortableTeamSize * Terms)));
   Nest.setTripCount(Length);
   B.SetInsertPoint(Nest.Next->getNextNode());
   Value *InRow =
@@ -164,6 +174,17 @@ void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums) {
   Instruction *Backedge = B.CreateBr(Chunks);
   Done->addIncoming(Reached, Add);
   forbidReordering(*Backedge);
+  // The memory would be idle while the group adds.
+  B.SetInsertPoint(Backedge);
+  Value *Ahead =
+      B.CreateTrunc(B.CreateBinaryIntrinsic(Intrinsic::umin,
+                                            B.CreateSub(Whole, Reached), Chunk),
+                    B.getInt32Ty());
+  for (const auto [Start, Stride] : Streams)
+    callRuntime(
+        B, Runtime::PrefetchTogether,
+        {B.CreatePtrAdd(Start, B.CreateMul(Reached, B.getInt64(Stride))),
+         B.CreateMul(Ahead, B.getInt32(Stride)), groupWidth(B, OfLanes)});
   syncGroupBefore(Backedge, OfLanes);
   B.SetInsertPoint(Backedge);
   Value *Index =

@@ -5,6 +5,7 @@
 
 #include "fuse/model/LoopNest.h"
 #include "fuse/prove/OrderedSums.h"
+#include "fuse/prove/RowWalks.h"
 
 namespace xteam::fuse {
 
@@ -12,7 +13,8 @@ namespace xteam::fuse {
 uint64_t stagingBytes(ArrayRef<OrderedSum> Sums);
 
 /// `Nest` marks `L`, a loop over lanes that carries `Sums` alone.
-void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums);
+void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums,
+               ArrayRef<RowStream> Streams);
 
 } // namespace xteam::fuse
 

@@ -34,7 +34,7 @@ void markDimensions(Function &F, Mapping Map);
 
 /// Replaces the divisions of a loop's index by multiplications. Their divisors
 /// must have been hoisted.
-void replaceDivisions(Function &F);
+void replaceDivisions(Function &F, Mapping Map);
 
 /// Simplifies, and leaves each update of an item as one load and one store.
 void exposeUpdates(Function &F);

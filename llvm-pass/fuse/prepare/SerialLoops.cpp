@@ -2,6 +2,9 @@
 
 #include "fuse/prepare/Prepare.h"
 #include "fuse/prove/InnerLoop.h"
+#include "support/CallEffects.h"
+#include "support/Policy.h"
+#include "support/Slopes.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -88,17 +91,60 @@ static Value *emitTrips(IRBuilderBase &B, const StridingLoop &Found) {
       Constant::getNullValue(One->getType()));
 }
 
+/// LLVM unrolls a loop with a short constant step by itself. But if each thread
+/// reads a row of its own, tiles also make the loads wide.
+static bool gainsFromTiles(const StridingLoop &Found, ArrayRef<LoopNest> Loops,
+                           LoopAnalyses &Analyses) {
+  const auto *Step = dyn_cast<ConstantInt>(Found.Step);
+  if (!Step || Step->getSExtValue() >= policy::MinStridingStep)
+    return true;
+  const unsigned MostTests =
+      Analyses.SE.getSmallConstantMaxTripCount(Found.Serial);
+  const auto *Outer = find_if(Loops, [&](const LoopNest &L) {
+    return L.isOuter() && L.contains(Found.Phi, Analyses.LI);
+  });
+  if (Outer == Loops.end() ||
+      (MostTests != 0 && MostTests <= policy::MinTiledOwnTrips))
+    return false;
+  bool ReadsRow = false;
+  for (BasicBlock *Block : Found.Serial->blocks())
+    for (Instruction &I : *Block) {
+      if (isMathCall(I))
+        return false;
+      if (auto *Load = dyn_cast<LoadInst>(&I)) {
+        const Slope Across = slopeOf(Load->getPointerOperand(), Outer->Next);
+        ReadsRow |= slopeOf(Load->getPointerOperand(), Found.Phi).isGentle() &&
+                    !Across.isFlat() && !Across.isGentle();
+      }
+    }
+  return ReadsRow;
+}
+
 void markStridingLoops(Function &F) {
   LoopAnalyses Analyses(F);
-  for (const StridingLoop &Found : findStridingLoops(F, Analyses.LI)) {
+  SmallVector<StridingLoop> Chosen = findStridingLoops(F, Analyses.LI);
+  const SmallVector<LoopNest> Loops = findLoops(F);
+  erase_if(Chosen, [&](const StridingLoop &Found) {
+    return !gainsFromTiles(Found, Loops, Analyses);
+  });
+  for (const StridingLoop &Found : Chosen) {
     IRBuilder<> B(Found.Serial->getLoopPreheader()->getTerminator());
     Value *Trips = emitTrips(B, Found);
-    const Counter Index{Found.Phi, B.CreateFreeze(Found.Step)};
+    // The loop itself keeps a short row, which is not worth the tiles' checks.
+    const bool WalksRow = isa<Constant>(Found.Step);
+    if (WalksRow)
+      Trips = B.CreateSelect(
+          B.CreateICmpULT(Trips, ConstantInt::get(Trips->getType(),
+                                                  policy::MinTiledOwnTrips)),
+          Constant::getNullValue(Trips->getType()), Trips);
+    const Counter Index{Found.Phi,
+                        WalksRow ? Found.Step : B.CreateFreeze(Found.Step)};
     ValueToValueMapTy Copies;
     const Loop &Copy =
         copyInFront(*Found.Serial, Trips, Index, Copies, Analyses);
     markSerialLoop(Copy, Level::Own, Trips, nullptr, copiesOf(Index, Copies));
-    forbidReordering(*Found.Serial->getLoopLatch()->getTerminator());
+    if (!WalksRow)
+      forbidReordering(*Found.Serial->getLoopLatch()->getTerminator());
   }
 }
 

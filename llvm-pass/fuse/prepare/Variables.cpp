@@ -5,7 +5,9 @@
 
 #include "fuse/prepare/Prepare.h"
 
+#include "Rows.h"
 #include "fuse/model/Kernel.h"
+#include "fuse/model/LoopNest.h"
 #include "fuse/model/Reduction.h"
 #include "fuse/prove/Addresses.h"
 #include "fuse/prove/TeamCode.h"
@@ -68,6 +70,26 @@ static void copyTeamsItem(GlobalisedVariable Variable,
   }
 }
 
+/// The start of a row, if the variables are small and used only in rows. Each
+/// group of a team can then have its own.
+static Instruction *findStartOfOnlyUse(ArrayRef<GlobalisedVariable> Variables,
+                                       const Constructs &Found) {
+  if (!hasRows(Found.Map) || Found.SharedBytes > policy::MaxSharedBytesOfWave)
+    return nullptr;
+  Function &F = *Variables.front()->getFunction();
+  const LoopNest Rows = *find_if(findLoops(F), std::mem_fn(&LoopNest::isOuter));
+  BasicBlock *Body = Rows.More->getParent()->getTerminator()->getSuccessor(0);
+  const DominatorTree DT(F);
+  const bool AreInRows = all_of(Variables, [&](GlobalisedVariable Variable) {
+    return all_of(Variable->uses(), [&](Use &U) {
+      return kmpc::isCall(U.getUser(), Fn::FreeShared) ||
+             (!isa<PHINode>(U.getUser()) &&
+              DT.dominates(Body, cast<Instruction>(U.getUser())->getParent()));
+    });
+  });
+  return AreInRows ? Rows.More : nullptr;
+}
+
 static Error moveToSharedMemory(ArrayRef<GlobalisedVariable> Variables,
                                 Constructs &Found) {
   // Each row would need its own item of the teams' reduction.
@@ -88,18 +110,33 @@ static Error moveToSharedMemory(ArrayRef<GlobalisedVariable> Variables,
     return refuse("its threads share " + Twine(Found.SharedBytes) +
                   " bytes of the team's variables; use smaller ones");
 
+  Instruction *RowStart = findStartOfOnlyUse(Variables, Found);
+  const unsigned Copies = RowStart ? abi::MaxGroupsWithVariables : 1;
+  Found.SharedBytes *= Copies;
+  Found.GroupsHaveVariables = RowStart;
   for (const GlobalisedVariable Variable : Variables) {
     copyTeamsItem(Variable, Found);
     GlobalVariable *Shared = createSharedVariable(
         *Variable->getModule(),
         ArrayType::get(Type::getInt8Ty(Variable->getContext()),
-                       *Variable.constantBytes()),
+                       Copies * *Variable.constantBytes()),
         alignmentOf(Variable), "xteam_team_variable");
     Shared->addAttribute(TeamVariableAttribute);
     for (CallInst *Release : Variable.releases())
       Release->eraseFromParent();
-    Variable->replaceAllUsesWith(
-        ConstantExpr::getAddrSpaceCast(Shared, Variable->getType()));
+    Value *Address =
+        ConstantExpr::getAddrSpaceCast(Shared, Variable->getType());
+    if (RowStart) {
+      IRBuilder<> B(RowStart);
+      Value *Group = callRuntime(
+          B, Runtime::InGroups,
+          {callRuntime(B, Runtime::GroupRank, B.getInt32(abi::WholeTeam)),
+           groupWidth(B, Found.Map)});
+      Address =
+          B.CreateGEP(ArrayType::get(B.getInt8Ty(), *Variable.constantBytes()),
+                      Address, Group);
+    }
+    Variable->replaceAllUsesWith(Address);
     Variable->eraseFromParent();
   }
   return Error::success();

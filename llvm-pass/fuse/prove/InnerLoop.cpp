@@ -159,7 +159,9 @@ findParallelInnerLoop(Function &F, const Facts &Known, LoopAnalyses &Analyses) {
     return std::nullopt;
   while (Inner->getSubLoops().size() == 1)
     Inner = Inner->getSubLoops().front();
-  if (!Inner->isInnermost() || !isCounted(*Inner, Analyses.SE))
+  const unsigned MostTests = Analyses.SE.getSmallConstantMaxTripCount(Inner);
+  if (!Inner->isInnermost() || !isCounted(*Inner, Analyses.SE) ||
+      (MostTests != 0 && MostTests <= policy::MaxUnsharedTrips))
     return std::nullopt;
 
   ParallelInnerLoop Found{Loops.front(),
@@ -202,11 +204,7 @@ static std::optional<StridingLoop> matchStriding(Loop &L) {
       !(ICmpInst::isLT(Found.GoesOnIf) || ICmpInst::isLE(Found.GoesOnIf)) ||
       !match(Found.Phi->getIncomingValueForBlock(L.getLoopLatch()),
              m_c_Add(m_Specific(Tested), m_Value(Found.Step))) ||
-      !L.isLoopInvariant(Found.Step) ||
-      match(Found.Step,
-            m_SpecificInt_ICMP(ICmpInst::ICMP_SLT,
-                               APInt(Tested->getType()->getIntegerBitWidth(),
-                                     policy::MinStridingStep))))
+      !L.isLoopInvariant(Found.Step))
     return std::nullopt;
   return Found;
 }

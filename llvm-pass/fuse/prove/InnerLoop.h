@@ -52,8 +52,7 @@ struct StridingLoop {
   CmpInst::Predicate GoesOnIf;
 };
 
-/// For a kernel with its invariants hoisted. Leaves out the loops with short
-/// constant steps, which LLVM unrolls.
+/// For a kernel with its invariants hoisted.
 SmallVector<StridingLoop> findStridingLoops(Function &F, const LoopInfo &LI);
 
 } // namespace xteam::fuse

@@ -111,6 +111,7 @@ Expected<Facts> proveBody(Function &F, const Constructs &Found) {
     return refuse("its threads update an item of the teams reduction together; "
                   "add a 'reduction' clause to the loop");
   Known.SharedBytes = Found.SharedBytes;
+  Known.GroupsHaveVariables = Found.GroupsHaveVariables;
   findCounts(F, Found, Known);
   if (hasRows(Found.Map) && Known.CountsThreads &&
       (Found.RegionsAreNested ||

@@ -102,6 +102,21 @@ bool RowWalks::write() const {
   return any_of(Walks, [](const Walk &W) { return W.Writes; });
 }
 
+SmallVector<RowStream> RowWalks::emitStreams(SCEVExpander &Expander,
+                                             const Loop &Outer) const {
+  SmallVector<RowStream> Streams;
+  SmallPtrSet<const SCEV *, 4> Arrays;
+  for (const Walk &W : Walks)
+    if (!W.Writes && W.Stride > 0 && isSmall(W.Stride) && hasBounds(W) &&
+        !SE.isLoopInvariant(boundsOf(W).first, &Outer) &&
+        Arrays.insert(SE.getPointerBase(W.Address)).second)
+      Streams.push_back(
+          {Expander.expandCodeFor(boundsOf(W).first, nullptr,
+                                  Inner.getLoopPreheader()->getTerminator()),
+           W.Stride});
+  return Streams;
+}
+
 Value *RowWalks::emitOverlap(SCEVExpander &Expander) const {
   Instruction *End = Inner.getLoopPreheader()->getTerminator();
   IRBuilder<> B(End);

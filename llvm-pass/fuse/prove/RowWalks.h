@@ -13,6 +13,12 @@ class SCEVExpander;
 
 namespace xteam::fuse {
 
+/// Loads that go up through a row of memory in small steps.
+struct RowStream {
+  Value *Start;
+  int64_t Stride;
+};
+
 class RowWalks {
 public:
   RowWalks(Loop &Inner, ScalarEvolution &SE)
@@ -28,6 +34,10 @@ public:
   bool followRowsOf(const Loop &Outer, const Value &Row) const;
 
   bool write() const;
+
+  /// In the preheader: those that differ from one row of `Outer` to the next.
+  SmallVector<RowStream> emitStreams(SCEVExpander &Expander,
+                                     const Loop &Outer) const;
 
   /// In the preheader: whether this row's iterations may depend on each other.
   Value *emitOverlap(SCEVExpander &Expander) const;

@@ -29,15 +29,26 @@ XTEAM_DEVICE place partOfRow(uint32_t Parts) {
   return {Parts == 1 ? 0 : grid().rank % Parts, Parts};
 }
 
-XTEAM_DEVICE place group(uint32_t Width) {
-  return Width == abi::WholeTeam ? team()
-                                 : place{team().rank & (Width - 1), Width};
+/// As `team`, for code in a loop over rows. LLVM would move all that is
+/// computed from the thread's number out of that loop, and then run out of
+/// registers.
+XTEAM_DEVICE place teamHere() {
+  place Team = team();
+#ifdef __NVPTX__
+  asm volatile("" : "+r"(Team.rank));
+#endif
+  return Team;
 }
+
+XTEAM_DEVICE place groupIn(place Team, uint32_t Width) {
+  return Width == abi::WholeTeam ? Team : place{Team.rank & (Width - 1), Width};
+}
+XTEAM_DEVICE place group(uint32_t Width) { return groupIn(team(), Width); }
 
 /// Calls `Collective` with the lanes of a group that is not the whole team.
 template <class Function>
 XTEAM_DEVICE void withLanes(uint32_t Width, Function Collective) {
-  const uint32_t Lane = team().rank % lane_count();
+  const uint32_t Lane = teamHere().rank % lane_count();
   const lane_mask Wave = first_lanes(lane_count());
   // Groups that arrive together can go as one wave, with a constant mask.
   // NVIDIA checks any other mask lane by lane.

@@ -18,10 +18,14 @@ struct Record {
   uint32_t Words;
   CombineFunction *Combine;
   word *Slots = nullptr;
+  /// Every lane has a value, so all may combine, with a partner that is cheaper
+  /// to find. The first lane's partners are the same.
+  bool AreAllPresent = false;
 
   XTEAM_DEVICE void pull(pull_step Step) const {
-    shuffle_words(Other, Value, Words, Step.mask, Step.source());
-    if (Step.combines)
+    shuffle_words(Other, Value, Words, Step.mask,
+                  AreAllPresent ? Step.lane ^ Step.distance : Step.source());
+    if (AreAllPresent || Step.combines)
       Combine(Value, Other);
   }
   XTEAM_DEVICE void gather(place Team, uint32_t Waves) const {
@@ -52,10 +56,12 @@ FUSED_ENTRY uint32_t __xteam_reduce_group(word *Value, word *Other,
                                           uint32_t Width, uint32_t ToAll) {
   Record Mine{Value, Other, Words, Combine};
   if (Width == abi::WholeTeam) {
-    reduce_team(Mine, team(), team().size);
+    const place Team = ToAll ? teamHere() : team();
+    reduce_team(Mine, Team, Team.size);
     if (ToAll)
-      broadcast_words(Value, Words, team());
+      broadcast_words(Value, Words, Team);
   } else {
+    Mine.AreAllPresent = true;
     withLanes(Width, [&](lane_group Lanes) __attribute__((always_inline)) {
       reduce_lanes(Mine, Lanes, Width);
       if (ToAll)

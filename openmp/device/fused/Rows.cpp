@@ -57,14 +57,31 @@ FUSED_ENTRY uint32_t __xteam_row_width(uint64_t Rows, uint64_t Length,
                                     uint64_t{Threads} * grid().size, Kind);
   if (Width > ThreadLimit)
     Width = abi::powerOfTwoAbove(ThreadLimit);
-  if (Width >= Threads && Kind == abi::RowGroup::ByLength)
+  if (Width >= Threads && Kind != abi::RowGroup::FewLanes)
     return abi::WholeTeam;
   Width = __builtin_elementwise_min(
       __builtin_elementwise_min(Width, Threads & -Threads),
       __builtin_elementwise_min(abi::MaxLanesPerRow, lane_count()));
+  if (Kind == abi::RowGroup::WaveOrTeam &&
+      (Width < abi::MaxLanesPerRow || Threads > abi::PortableTeamSize))
+    return abi::WholeTeam;
   return Kind == abi::RowGroup::FewLanes && Width < abi::MinStagingLanes
              ? 1
              : Width;
+}
+
+FUSED_ENTRY uint32_t __xteam_rank_in_row(uint32_t Width) {
+  return groupIn(teamHere(), Width).rank;
+}
+
+/// The lanes of a group call with the same bytes, and each takes some.
+FUSED_ENTRY void __xteam_prefetch_together(const void *Start, uint32_t Bytes,
+                                           uint32_t Width) {
+  constexpr uint32_t BytesAtOnce = 64;
+#pragma nounroll
+  for (uint32_t Offset = group(Width).rank * BytesAtOnce; Offset < Bytes;
+       Offset += group(Width).size * BytesAtOnce)
+    __xteam_prefetch(static_cast<const char *>(Start) + Offset);
 }
 
 /// How many groups these threads of a team fill.
