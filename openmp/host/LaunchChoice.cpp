@@ -108,7 +108,8 @@ uint32_t residentTeams(const abi::KernelPlan &Plan, uint32_t Threads,
 }
 
 bool reducesStencil(const abi::KernelPlan &Plan) {
-  return Plan.AccumulatorBytes != 0 && Plan.ReadsNeighbours;
+  return Plan.AccumulatorBytes != 0 && Plan.ReadsNeighbours &&
+         !Plan.HasInnerLoop;
 }
 
 /// The registers are only an estimate. Teams that do not fit after all wait for
@@ -140,21 +141,26 @@ static std::optional<LaunchShape> shapeForNest(const abi::KernelPlan &Plan,
                               : Threads),
         UINT32_MAX);
   }
-  // Teams that stay for the whole of a large nest drift apart, and then miss
-  // each other's rows in the cache.
   const uint64_t Blocks = divideUp(TripCount, Plan.BlockIterations);
+  const uint64_t Enough =
+      std::min(likelyTeams(Plan, TripCount, Threads, ComputeUnits),
+               std::max<uint64_t>(divideUp(Blocks, Threads), ComputeUnits));
+  // Teams that stay for the whole of a large nest drift apart. They then miss
+  // each other's rows in the cache, and scatter their stores.
+  const bool Reduces = Plan.AccumulatorBytes != 0;
   const uint64_t PerThread =
-      std::max<uint64_t>(X("XK", 16), X("XI", 32) / Plan.BlockIterations);
-  const uint64_t Enough = std::min(
-      likelyTeams(Plan, Blocks * Plan.BlockIterations, Threads, ComputeUnits) *
-          X("XL", 4) / 4,
-      std::max<uint64_t>(divideUp(Blocks, Threads), ComputeUnits));
+      Reduces
+          ? std::max<uint64_t>(12, 64 / Plan.BlockIterations)
+          : std::max<uint64_t>(X("XK", 2), X("XI", 4) / Plan.BlockIterations);
   const uint64_t Many = Blocks / Threads / PerThread;
+  const bool Gains =
+      Many >= X("XQ", 3) * Enough &&
+      (!Reduces || (Plan.ReadsNeighbours &&
+                    Plan.AccumulatorBytes <= SmallAccumulatorBytes));
   return spread(Plan, TripCount, Threads,
-                Many >= X("XQ", 3) * Enough &&
-                        Plan.AccumulatorBytes <= SmallAccumulatorBytes
-                    ? std::min<uint64_t>(Many, MostTeamsOfNest)
-                    : Enough);
+                !Gains    ? Enough
+                : Reduces ? std::min<uint64_t>(Many, MostTeamsOfNest)
+                          : Many);
 }
 
 /// The last resort.

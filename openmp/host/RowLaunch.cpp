@@ -3,15 +3,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 namespace xteam::host {
 
 namespace {
-static uint64_t X(const char *N, long D) {
-  const char *V = getenv(N);
-  return V ? atol(V) : D;
-} // TUNE
 
 /// Where only the kernel knows a row's length, few rows are presumably long.
 constexpr uint64_t AssumedElements = 1 << 20, AssumedLength = 512;
@@ -41,7 +36,7 @@ public:
     if (const uint64_t Parts = partsPerRow(); Parts > 1)
       return {Work.Rows * Parts, Usual, true};
     // Lanes that add in order all do the same, so few of them fill the adders.
-    const uint64_t Fill = addsInOrder() ? Room / X("XF", 4) : Room;
+    const uint64_t Fill = addsInOrder() ? Room / 4 : Room;
     uint32_t Lanes = abi::lanesForRow(
         Work.Rows, Length, std::max(Plan.LengthPerLane, 1U), Fill, Plan.Groups);
     const bool GetsTeam =
@@ -84,9 +79,8 @@ private:
   /// Smaller teams reach more compute units, and stage longer chunks. But a few
   /// teams' worth of rows would lose more in the grid step.
   uint32_t teamForGroupsOf(uint32_t Lanes) const {
-    const uint64_t Wanted =
-        std::min<uint64_t>(Work.ComputeUnits * (addsInOrder() ? X("XC", 1) : 1),
-                           Work.MaxTeams / 2);
+    const uint64_t Wanted = std::min<uint64_t>(
+        Work.ComputeUnits * (addsInOrder() ? 3 : 1), Work.MaxTeams / 2);
     const uint64_t All = Work.Rows * Lanes;
     uint32_t Threads = Usual;
     while (Threads > abi::WidestWave && Threads % 2 == 0 &&

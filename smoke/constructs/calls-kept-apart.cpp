@@ -1,5 +1,5 @@
 // What the optimiser may conclude about a function that it does not inline.
-// FUSED: 2
+// FUSED: 4
 #include "../smoke.h"
 #include <stdint.h>
 
@@ -21,7 +21,6 @@ static void values_of_two_calls(int one) {
     low = 900;
   for (int i = 0; i < 400; ++i)
     x[i] = float(i);
-  // NOT FUSED
 #pragma omp target teams distribute parallel for reduction(                    \
         min : section[0 : 40]) num_teams(3) thread_limit(1) num_threads(1)     \
     dist_schedule(static, 76 * one) schedule(static, one)

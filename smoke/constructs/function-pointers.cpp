@@ -1,6 +1,6 @@
 // Calls through pointers: the host's to `indirect` functions, and the device's
 // own. Teams of 1,024 threads leave the callees few registers.
-// FUSED: 1
+// FUSED: 1 ONLY
 #include "../smoke.h"
 
 using Function = int (*)(int);

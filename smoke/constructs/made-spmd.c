@@ -1,6 +1,6 @@
 // Generic kernels that OpenMPOpt may make SPMD, with all threads running the
 // code of the main thread.
-// FUSED: 0
+// FUSED: 4
 #include "../smoke.h"
 
 enum { THREADS = 64 };
@@ -60,7 +60,6 @@ __attribute__((noinline)) static void add(int *to, int value) { *to += value; }
 /// kernels could become SPMD.
 static void share_a_function(int one) {
   int counts[4] = {0}, sum = 0;
-  // NOT FUSED
 #pragma omp target teams distribute reduction(+ : sum)
   for (int row = 0; row < 1; ++row) {
     int two = 1;

@@ -1,5 +1,5 @@
 // Local variables that other threads reach, and the allocators.
-// FUSED: 1
+// FUSED: 1 ONLY
 #include "../smoke.h"
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Critical sections and locks protect plain updates.
-// FUSED: 1
+// FUSED: 1 ONLY
 #include "../smoke.h"
 
 enum { TEAMS = 3, THREADS = 70 };

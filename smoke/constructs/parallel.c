@@ -1,5 +1,5 @@
 // Parallel regions: their sizes, nesting, and what the routines say of them.
-// FUSED: 0
+// FUSED: 1 ONLY
 #include "../smoke.h"
 
 enum { MAX_THREADS = 128 };

@@ -1,5 +1,5 @@
 // Each activation of a recursive function has its own local variables.
-// FUSED: 1
+// FUSED: 2 ONLY
 #include "../smoke.h"
 
 static int walk(int depth, const int *above) {

@@ -1,5 +1,5 @@
 // Each task has its own settings, which start as those of its creator.
-// FUSED: 1
+// FUSED: 1 ONLY
 #include "../smoke.h"
 
 /// Whether the caller's settings are not those that `set(number)` makes.

@@ -1,6 +1,6 @@
 // In a target region, a reference to a static variable means its mapped copy,
 // though the address is a constant to the language.
-// FUSED: 4
+// FUSED: 6
 
 #include "../smoke.h"
 

@@ -1,5 +1,5 @@
 // Tasks, task loops and their reductions.
-// FUSED: 0
+// FUSED: 0 ONLY
 #include "../smoke.h"
 
 /// Counts its live copies.

@@ -1,6 +1,6 @@
 // Variables that a target region does not map, and those without a name. The
 // host fallback must treat them as a device does.
-// FUSED: 9
+// FUSED: 13 ONLY
 #include "../smoke.h"
 #include <array>
 
@@ -191,7 +191,6 @@ static void references(const int &floor, const bool &is_on, int &scratch) {
   CHECK_EQUAL(sum, 12 * 60);
 
   // One iteration leaves a value for its team.
-  // NOT FUSED
 #pragma omp target teams distribute firstprivate(scratch) reduction(+ : sum)
   for (int row = 0; row < 10; ++row) {
 #pragma omp parallel for

@@ -1,5 +1,5 @@
 // Every schedule runs each iteration once, on the thread that it promises.
-// FUSED: 0
+// FUSED: 5 ONLY
 #include "../smoke.h"
 #include <string.h>
 

@@ -1,5 +1,5 @@
 ! A reduction on each directive that takes one, combined, split and nested.
-! FUSED: 8
+! FUSED: 10
 include 'smoke.inc'
 
 program directives

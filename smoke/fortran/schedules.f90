@@ -1,6 +1,6 @@
 ! Loops that ask which thread or team runs an iteration get the one that their
 ! clauses name.
-! FUSED: 2
+! FUSED: 3
 include 'smoke.inc'
 
 program schedules

@@ -1,5 +1,5 @@
 // The built-in operators on classes, without a `declare reduction`.
-// FUSED: 2
+// FUSED: 3
 #include "../serial.hpp"
 #include <bitset>
 #include <complex>

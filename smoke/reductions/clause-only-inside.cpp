@@ -1,6 +1,6 @@
 // A reduction inside `teams` gives the whole result, though `teams` lacks the
 // clause.
-// FUSED: 5
+// FUSED: 8
 
 #include "../smoke.h"
 

@@ -1,5 +1,5 @@
 // Reductions beside the other clauses of a loop construct.
-// FUSED: 12
+// FUSED: 13
 #include "../serial.hpp"
 
 #define CHECK_WITH(...)                                                          \

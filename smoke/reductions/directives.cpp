@@ -1,5 +1,5 @@
 // A reduction on each directive that takes one, combined and split.
-// FUSED: 11
+// FUSED: 20
 #include "../smoke.h"
 
 constexpr int n = 1500;
@@ -37,7 +37,6 @@ int main() {
   CHECK_SUM(OMP(target parallel map(sum)) OMP(for simd SUM) LOOP);
 
   // Nested regions stay right where clang takes the kernel for SPMD by mistake.
-  // NOT FUSED
   CHECK_SUM(OMP(target map(sum)) OMP(teams loop SUM)
     for (long row = 0; row < n; row += 100) {
       OMP(parallel for SUM)
@@ -59,7 +58,6 @@ int main() {
   });
 
   // The threads share their team's item, and update it with no clause.
-  // NOT FUSED
   CHECK_SUM(OMP(target teams SUM) OMP(distribute parallel for)
     for (int i = 0; i < n; ++i) {
       OMP(atomic) sum += 3L * i;

@@ -1,5 +1,5 @@
 // Every Xteam entry point and combiner, for every type.
-// FUSED: 0
+// FUSED: 0 ONLY
 #include "../smoke.h"
 #include <xteam/entry_points.h>
 

@@ -1,5 +1,5 @@
 // The maximum of values that are all -inf is -inf, and likewise the minimum.
-// FUSED: 2
+// FUSED: 2 ONLY
 
 #include "../smoke.h"
 

@@ -1,13 +1,12 @@
 // Team sizes around the wave sizes and team counts around the reduction
 // buffer's length are honoured, and no thread's value is lost or counted twice.
-// FUSED: 1
+// FUSED: 2
 #include "../smoke.h"
 
 static void check(int teams, int threads) {
   const long n = (long)teams * threads + threads / 2;
   unsigned long sum = 7, want = 7;
   int teams_seen = 0, threads_seen = 0;
-  // NOT FUSED
 #pragma omp target teams distribute parallel for num_teams(teams)              \
     thread_limit(threads) num_threads(threads) reduction(+ : sum)              \
     reduction(max : teams_seen, threads_seen)

@@ -1,5 +1,5 @@
 // Reductions inside reductions, in kernels of every execution mode.
-// FUSED: 4
+// FUSED: 5
 #include "../smoke.h"
 #include <initializer_list>
 
@@ -23,7 +23,6 @@ static long (*volatile opaque_row_sum)(int, int) = row_sum;
 
 static void rows_on_teams(int limit, int threads) {
   long inlined = 0, opaque = 0;
-  // NOT FUSED
 #pragma omp target teams distribute num_teams(5) thread_limit(limit)           \
     reduction(+ : inlined)
   for (int row = 0; row < rows; ++row)

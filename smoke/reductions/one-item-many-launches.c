@@ -1,6 +1,6 @@
 // Launches that overlap never lose each other's updates of one variable,
 // wherever it lives and however the kernel was compiled.
-// FUSED: 7
+// FUSED: 8 ONLY
 
 #include "../smoke.h"
 

@@ -1,5 +1,5 @@
 // Loops that LLVM's optimiser gets wrong, given clang's code as it stands.
-// FUSED: 1
+// FUSED: 2
 #include "../serial.hpp"
 
 [[gnu::noinline]] static void add_to(int &sum, int term) { sum += term; }

@@ -1,6 +1,6 @@
 // Values combine in one tree over thread numbers, whatever the wave size: a sum
 // that is sensitive to order has the bits of a serial model of that tree.
-// FUSED: 0
+// FUSED: 1
 #include "../smoke.h"
 
 static float term(int i) {

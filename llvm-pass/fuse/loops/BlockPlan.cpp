@@ -45,10 +45,8 @@ void chooseOrder(BlockPlan &Plan, const LoopBody &Body) {
   // A nest whose outermost loop is contiguous has them all in reverse.
   std::reverse(Plan.Order.begin(), std::next(Best));
   // A team spans several lines of a plane, and finds those in its cache.
-  Plan.OfRows = Plan.Order[Plan.Order.size() > 2 && Body.ReadsNeighbours &&
-                                   !getenv("XROWY")
-                               ? 2
-                               : 1]; // TUNE
+  Plan.OfRows =
+      Plan.Order[Plan.Order.size() > 2 && Body.ReadsNeighbours ? 2 : 1];
 }
 
 unsigned accessedBytes(const Instruction *Access) {
@@ -77,9 +75,7 @@ std::optional<BlockSize> chooseRows(const BlockPlan &Plan, const LoopBody &Body,
         fitsTile(Body, Size.iterations(), policy::MaxTileWork) &&
         (Size.Rows == 1 ||
          Size.iterations() * Body.FreshBytes <= policy::WantedBytesInFlight) &&
-        loadedBytes(Plan, Body, Size) <=
-            (getenv("XBB") ? atoi(getenv("XBB"))
-                           : policy::MaxBytesInFlight)) // TUNE
+        loadedBytes(Plan, Body, Size) <= policy::MaxBytesInFlight)
       return Size;
   return std::nullopt;
 }

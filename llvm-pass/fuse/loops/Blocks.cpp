@@ -136,7 +136,7 @@ private:
   /// The rows of one strip. A stencil has as few strips as the threads allow.
   Value *chooseStripRows(BlockSize Size, Value *BlocksDown,
                          Value *StripsAcross) {
-    if (!Body.ReadsNeighbours && !getenv("XMARCH")) // TUNE
+    if (!Body.ReadsNeighbours)
       return number(Size.Rows);
     Value *StripsDown = B.CreateBinaryIntrinsic(
         Intrinsic::umax, B.CreateUDiv(Step, StripsAcross), number(1));

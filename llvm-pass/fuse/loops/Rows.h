@@ -3,7 +3,7 @@
 #ifndef XTEAM_FUSE_LOOPS_ROWS_H
 #define XTEAM_FUSE_LOOPS_ROWS_H
 
-#include "fuse/loops/Loops.h"
+#include "fuse/loops/LoopPlan.h"
 
 namespace xteam::fuse {
 

@@ -43,12 +43,13 @@ static Error checkObserver(const Instruction &I, CallKind Kind, Mapping Map,
   if (!Within)
     return refuse(Observer +
                   "outside its parallel regions; move that into one");
-  if (Within->Limit && (!IsAsWritten || Kind == CallKind::Unknown))
+  // The runtime's state describes one region with all threads, and none of the
+  // constructs in it. A lock needs to know of neither.
+  const bool AsksState = Kind == CallKind::Unknown &&
+                         !kmpc::isCall(&I, {Fn::Critical, Fn::EndCritical});
+  if (Within->Limit && (!IsAsWritten || AsksState))
     return refuse(Observer + "under 'num_threads' or 'if'; use 'thread_limit'");
-  // The runtime's state describes one region, and nothing of its constructs.
-  if (Kind == CallKind::Unknown && !Within->IsCombined &&
-      !kmpc::isCall(&I,
-                    {Fn::Critical, Fn::EndCritical, Fn::GlobalThreadNumber}))
+  if (AsksState && !Within->IsCombined)
     return refuse(
         Observer +
         "in a plain 'parallel' region; define what it calls in this file");
@@ -91,7 +92,9 @@ Expected<Facts> proveBody(Function &F, const Constructs &Found) {
 
   Facts Known;
   for (const Instruction &I : instructions(F)) {
-    if (!DT.isReachableFromEntry(I.getParent()))
+    // This query only supplies other calls of the runtime, which are judged.
+    if (!DT.isReachableFromEntry(I.getParent()) ||
+        kmpc::isCall(&I, Fn::GlobalThreadNumber))
       continue;
     const CallKind Kind = kindOf(I);
     if (Kind >= CallKind::ObservesTeam) {

@@ -4,6 +4,7 @@
 #include "fuse/recognise/Recognise.h"
 
 #include "kmpc/Loops.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 namespace xteam::fuse {
 
@@ -33,6 +34,27 @@ Error runOnce(Loop &L) {
   return Error::success();
 }
 
+/// Under `simd if`, clang emits a loop twice. Its directive makes the
+/// iterations independent either way, so the first will do. Returns whether it
+/// was so.
+bool dropSecondVersion(ArrayRef<IndexLoop> Versions, const DominatorTree &DT) {
+  if (Versions.size() != 2)
+    return false;
+  BasicBlock *Choice =
+      DT.findNearestCommonDominator(Versions[0].Header, Versions[1].Header);
+  auto *Test = dyn_cast<BranchInst>(Choice->getTerminator());
+  if (!Test || !Test->isConditional() ||
+      !Test->getSuccessor(1)->getSinglePredecessor() ||
+      DT.dominates(Test->getSuccessor(1), Versions[0].Header) ==
+          DT.dominates(Test->getSuccessor(1), Versions[1].Header))
+    return false;
+  SmallVector<BasicBlock *> Dropped;
+  DT.getDescendants(Test->getSuccessor(1), Dropped);
+  ReplaceInstWithInst(Test, BranchInst::Create(Test->getSuccessor(0)));
+  DeleteDeadBlocks(Dropped);
+  return true;
+}
+
 /// Makes the loops over chunks run once.
 Expected<WholeRange> takeWholeRange(LoopStart Start) {
   const DominatorTree DT(*Start->getFunction());
@@ -40,6 +62,8 @@ Expected<WholeRange> takeWholeRange(LoopStart Start) {
   const auto Found = kmpc::findLoopsOf(Start, DT, LI);
   if (!Found)
     return unfamiliar();
+  if (!Start.isDistribute() && dropSecondVersion(Found->Indexed, DT))
+    return takeWholeRange(Start);
   WholeRange Whole{Found->Indexed, Start.lastFlag(),
                    Start.isDynamic() ? Start.fetch() : nullptr};
   for (Loop *L : Found->OverChunks)
