@@ -5,8 +5,8 @@
 ; RUN: %with_main_thread | %print | FileCheck %s --check-prefix=PLAN
 
 ; CHECK: define {{.*}} @kernel_xteam_
-; CHECK: call i32 @__xteam_team_rank()
-; CHECK: call i32 @__xteam_team_count()
+; CHECK-DAG: call i32 @__xteam_team_rank()
+; CHECK-DAG: call i32 @__xteam_team_count()
 ; CHECK: icmp ult i64 %{{.+}}, 4321
 ; CHECK: store i64
 

@@ -1,8 +1,10 @@
 ; A division of the loop's index by an invariant becomes a multiplication. The
 ; divisor is inverted once, before the loop.
 
-; RUN: %with_sum | %fuse | FileCheck %s --implicit-check-not=udiv
-; RUN: %with_sum | env XTEAM_DISABLE=divisions %fuse \
+; Blocks would take the quotient for the index of an outer loop.
+; RUN: %with_sum | env XTEAM_DISABLE=blocks %fuse \
+; RUN:   | FileCheck %s --implicit-check-not=udiv
+; RUN: %with_sum | env XTEAM_DISABLE=blocks,divisions %fuse \
 ; RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not=@__xteam_divide
 
 ; CHECK: define {{.*}} @kernel_xteam_

@@ -6,8 +6,8 @@
 ; RUN: %with_own_loop | %print | FileCheck %s --check-prefix=PLAN
 
 ; CHECK: define {{.*}} @kernel_xteam_
-; CHECK: call i32 @__xteam_team_rank()
-; CHECK: call i32 @__xteam_team_count()
+; CHECK-DAG: call i32 @__xteam_team_rank()
+; CHECK-DAG: call i32 @__xteam_team_count()
 ; CHECK: icmp ult i64 %{{.+}}, 4321
 ; CHECK: add i32
 

@@ -1,5 +1,6 @@
-; A kernel whose threads write to a variable of their team is not fused. A
-; remark says why, and the original stays as it was, apart from its attributes.
+; A kernel whose threads write to a variable of their team that is too large for
+; shared memory is not fused. A remark says why, and the original stays as it
+; was, apart from its attributes.
 
 ; RUN: %with_main_thread > %t.ll
 ; RUN: %fuse -pass-remarks-missed=xteam-reduce %t.ll -o %t.after 2>&1 \
@@ -7,14 +8,14 @@
 ; RUN: opt -passes=globaldce -S %t.ll | grep -v '^attributes' > %t.before
 ; RUN: grep -v '^attributes' %t.after | diff %t.before -
 
-; CHECK: remark: {{.*}} loop not fused: a parallel region may write to a variable of its team
+; CHECK: remark: {{.*}} loop not fused: its threads share 65536 bytes of the team's variables
 
 define internal void @team(ptr %out, ptr %in, i64 %n) {
-  %variable = call ptr @__kmpc_alloc_shared(i64 4)
+  %variable = call ptr @__kmpc_alloc_shared(i64 65536)
   call void @parallel(ptr @region, ptr %variable, ptr %in, i64 %n)
   %value = load i32, ptr %variable
   store i32 %value, ptr %out
-  call void @__kmpc_free_shared(ptr %variable, i64 4)
+  call void @__kmpc_free_shared(ptr %variable, i64 65536)
   ret void
 }
 

@@ -8,7 +8,7 @@
 ; CHECK: @[[NAME]]_kernel_environment = {{.*}} %settings { i8 0, i8 0, i8 2, i32 1, i32 1024,
 ; CHECK: define weak_odr ptx_kernel void @[[NAME]](ptr %launch, ptr %out, ptr %in, i64 %n,
 ; CHECK-SAME: %zeroed, {{.*}} %slots, ptr %mailbox, i64 %flags) [[ATTRIBUTES:#[0-9]+]]
-; CHECK: attributes [[ATTRIBUTES]] = {{.*}} "xteam-plan"="shape=grid {{.*}} max-threads=1024 {{.*}} variables=3"
+; CHECK: attributes [[ATTRIBUTES]] = {{.*}} "xteam-plan"="shape=grid {{.*}} max-threads=1024 {{.*}} variables=3{{[ "]}}
 
 @entry = constant ptr @kernel
 

@@ -1,15 +1,16 @@
 ; Each iteration of a `distribute` loop around a parallel loop goes to a group,
 ; whose width is chosen at run time. The group's lanes share the inner loop.
 
-; RUN: %with_teams | %fuse | FileCheck %s --implicit-check-not=@__kmpc
+; RUN: %with_teams | env XTEAM_DISABLE=split-rows,tiles %fuse \
+; RUN:   | FileCheck %s --implicit-check-not=@__kmpc
 ; RUN: %with_teams | %print | FileCheck %s --check-prefix=PLAN
 
 ; CHECK: define {{.*}} @kernel_xteam_
 ; CHECK: [[CHOSEN:%.+]] = call i32 @__xteam_row_width(
 ; CHECK: [[WIDTH:%.+]] = phi i32 [ [[CHOSEN]],
-; CHECK: [[LANES:%.+]] = call i32 @__xteam_group_size(i32 [[WIDTH]])
 ; CHECK: call i64 @__xteam_row(
-; CHECK: [[LANE:%.+]] = call i32 @__xteam_group_rank(i32 [[WIDTH]])
+; CHECK-DAG: [[LANE:%.+]] = call i32 @__xteam_{{group_rank|rank_in_row}}(i32 [[WIDTH]])
+; CHECK-DAG: [[LANES:%.+]] = call i32 @__xteam_group_size(i32 [[WIDTH]])
 ; CHECK: [[J:%.+]] = phi i32 [ [[LANE]],
 ; CHECK: icmp ult i32 [[J]], 500
 ; CHECK: add i32 [[J]], [[LANES]]

@@ -4,13 +4,14 @@
 ; RUN: %with_own_loop | %fuse | FileCheck %s
 ; RUN: %with_own_loop | %print | FileCheck %s --check-prefix=PLAN
 
-; CHECK: define {{.*}} @kernel_xteam_{{.*}}_region(
+; CHECK: define {{.*}} @kernel_xteam_
+; CHECK: [[THREAD:%.+]] = call i32 @__xteam_group_rank(i32 0)
 ; CHECK-COUNT-2: call i64 @__xteam_chunk_start(i64 %{{[^,]+}}, i64 77,
 ; CHECK: [[LEFT:%.+]] = phi i64 [ 77,
 ; CHECK: [[FEWER:%.+]] = add i64 [[LEFT]], -1
 ; CHECK: [[JUMPS:%.+]] = icmp eq i64 [[FEWER]], 0
 ; CHECK: select i1 [[JUMPS]], i64 %{{.+}}, i64 1{{$}}
-; CHECK: call i32 @omp_get_thread_num()
+; CHECK: add i32 {{.*}}[[THREAD]]
 
 ; PLAN: loop: over=grid {{.*}} thread-chunk=77
 ; PLAN: facts: {{.*}} observer=(calls 'omp_get_thread_num')

@@ -1,14 +1,14 @@
 ; A serial inner loop that sums a row of memory is spread over the lanes of a
 ; group. Their parts are reduced before the rest of the row uses the sum.
 
-; RUN: %with_sum | %fuse | FileCheck %s
+; RUN: %with_sum | env XTEAM_DISABLE=split-rows %fuse | FileCheck %s
 ; RUN: %with_sum | env XTEAM_DISABLE=spread-inner-loop %fuse \
 ; RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not=@__xteam_row
 ; RUN: %with_sum | %print | FileCheck %s --check-prefix=PLAN
 
 ; CHECK: define {{.*}} @kernel_xteam_
 ; CHECK: [[WIDTH:%.+]] = phi i32
-; CHECK: call i32 @__xteam_group_rank(i32 [[WIDTH]])
+; CHECK: call i32 @__xteam_rank_in_row(i32 [[WIDTH]])
 ; CHECK: call i32 @__xteam_reduce_group({{.*}}, i32 [[WIDTH]], i32 1)
 ; CHECK: mul i32 [[SUM:%[^,]+]], [[SUM]]
 ; CHECK: "xteam-plan"="shape=rows

@@ -1,7 +1,7 @@
 ; All threads repeat the code of a team's main thread, but only the first makes
-; its store. A barrier stands on each side of it.
+; its store. A barrier stands on each side of it, until the needless ones go.
 
-; RUN: %with_main_thread | %fuse | FileCheck %s
+; RUN: %with_main_thread | env XTEAM_DISABLE=drop-barriers %fuse | FileCheck %s
 
 ; CHECK: define {{.*}} @kernel_xteam_
 ; CHECK: call void @__xteam_group_sync(i32 0)

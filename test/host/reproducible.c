@@ -28,10 +28,19 @@ int main(void) {
     printf("%a\n", Sum);
   }
 
-  // CHECK: strategy=plain grid=5x64
+  // CHECK: strategy=last-team grid=5x
   float Sum = 0;
 #pragma omp target teams num_teams(5) reduction(+ : Sum)
 #pragma omp parallel reduction(+ : Sum)
   Sum += term(omp_get_team_num() * 1000 + omp_get_thread_num());
+  printf("%a\n", Sum);
+
+  // An ordered loop is not fused.
+  // CHECK: strategy=plain grid=5x64
+  Sum = 0;
+#pragma omp target teams num_teams(5) reduction(+ : Sum)
+#pragma omp parallel for ordered schedule(static, 1) reduction(+ : Sum)
+  for (int I = 0; I < 200; ++I)
+    Sum += term(omp_get_team_num() * 1000 + I);
   printf("%a\n", Sum);
 }

@@ -37,8 +37,9 @@ define ptx_kernel void @plain(ptr %launch) {
 @plain.name = constant [6 x i8] c"plain\00"
 @plain.entry = constant %Entry { i64 0, i16 1, i16 1, i32 0, ptr @plain, ptr @plain.name, i64 0, i64 0, ptr null }, section "llvm_offload_entries"
 
-; The plan starts with the shape and the team's bytes.
-; CHECK: [[PLAN:@[^ ]+]] = {{.*}} [i32 2, i32 72,
+; The plan starts with the shape, and has nothing but zeros up to the team's
+; bytes.
+; CHECK: [[PLAN:@[^ ]+]] = {{.*}} [i32 2, {{(i32 0, )+}}i32 72,
 ; CHECK: [[NAME:@[^ ]+]] = {{.*}} c"fused\00"
 
 ; CHECK-LABEL: define void @launch(

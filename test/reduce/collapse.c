@@ -1,6 +1,8 @@
-// A collapsed loop divides once, before it starts, and not in each iteration.
+// Outside of blocks, a collapsed loop divides once, before it starts, and not
+// in each iteration.
 
-// RUN: %cc_sim --offload-arch=gfx90a --offload-device-only -O2 -S -emit-llvm %s -o - \
+// RUN: env XTEAM_DISABLE=blocks \
+// RUN:   %cc_sim --offload-arch=gfx90a --offload-device-only -O2 -S -emit-llvm %s -o - \
 // RUN:   | FileCheck %s --implicit-check-not='{{= [su](div|rem) }}' \
 // RUN:       --implicit-check-not='call i64 @__xteam_reciprocal'
 

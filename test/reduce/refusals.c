@@ -19,37 +19,19 @@ void refused(int n) {
 #pragma omp target teams reduction(+ : sum)
   sum += 1;
 
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it mixes 'distribute' and 'distribute parallel for' loops
-#pragma omp target teams reduction(+ : sum)
-  {
-#pragma omp distribute
-    for (int i = 0; i < n; ++i)
-      sum += x[i];
-#pragma omp distribute parallel for reduction(+ : sum)
-    for (int i = 0; i < n; ++i)
-      sum += x[i];
-  }
-
   // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'elsewhere', which may tell one thread from another, in a plain 'distribute' loop
 #pragma omp target teams distribute reduction(+ : sum)
   for (int i = 0; i < n; ++i)
     sum += elsewhere(i);
 
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} an inner parallel region has a 'num_threads' or 'if' clause
-#pragma omp target teams distribute reduction(+ : sum)
-  for (int row = 0; row < n; ++row)
-#pragma omp parallel for num_threads(n) reduction(+ : sum)
-    for (int i = 0; i < n; ++i)
-      sum += x[i];
-
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} a parallel region may write to a variable of its team
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} its threads share 72000 bytes of the team's variables
 #pragma omp target teams distribute reduction(+ : sum)
   for (int row = 0; row < n; ++row) {
-    double shared[64];
+    double shared[9000];
 #pragma omp parallel for
-    for (int i = 0; i < 64; ++i)
+    for (int i = 0; i < 9000; ++i)
       shared[i] = x[i];
-    sum += shared[row % 64];
+    sum += shared[k[row]];
   }
 
   // CHECK: :[[@LINE+1]]:1: remark: {{.*}} each thread would need 72000 bytes for its reduction items
@@ -59,7 +41,7 @@ void refused(int n) {
 }
 
 void observers(int n) {
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'elsewhere', {{.*}} outside its loops
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'elsewhere', {{.*}} outside its parallel regions
 #pragma omp target teams reduction(+ : sum)
   {
     sum += elsewhere(0);
@@ -68,10 +50,20 @@ void observers(int n) {
       sum += x[i];
   }
 
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'omp_get_thread_num', {{.*}} under 'num_threads' or 'if'
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'elsewhere', {{.*}} under 'num_threads' or 'if'
 #pragma omp target teams distribute parallel for num_threads(n)
   for (int i = 0; i < n; ++i)
-    k[i] = omp_get_thread_num();
+    x[i] = elsewhere(i);
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it calls 'elsewhere', {{.*}} in a plain 'parallel' region
+#pragma omp target teams
+#pragma omp parallel
+  elsewhere(0);
+
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it can tell its threads apart, and the launch cannot know their number
+#pragma omp target teams
+#pragma omp parallel num_threads(k[0])
+  x[omp_get_thread_num()] = 1;
 
   // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it may wait for another team outside its parallel regions
 #pragma omp target teams distribute
@@ -93,23 +85,10 @@ void observers(int n) {
 }
 
 void directives(int n) {
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it has a parallel region beside a distribute loop
-#pragma omp target teams
-  {
-#pragma omp parallel
-    k[0] = 1;
-#pragma omp distribute parallel for
-    for (int i = 0; i < n; ++i)
-      x[i] = i;
-  }
-
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it has a parallel region in a 'loop' construct
-#pragma omp target
-#pragma omp teams loop
-  for (int row = 0; row < n; ++row)
-#pragma omp parallel for
-    for (int i = 0; i < n; ++i)
-      x[row * n + i] = i;
+  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} it has a 'lastprivate' clause on a combined loop whose threads cannot be regrouped
+#pragma omp target teams distribute parallel for num_threads(n) lastprivate(sum)
+  for (int i = 0; i < n; ++i)
+    sum = omp_get_thread_num();
 
   // CHECK: :[[@LINE+1]]:1: remark: {{.*}} a loop is ordered
 #pragma omp target teams distribute
@@ -125,14 +104,6 @@ void variables(int n, int count) {
   for (int i = 0; i < n; ++i) {
 #pragma omp critical
     k[i] = ++count;
-  }
-
-  // CHECK: :[[@LINE+1]]:1: remark: {{.*}} its threads update an item of the teams reduction together
-#pragma omp target teams reduction(+ : sum)
-#pragma omp distribute parallel for
-  for (int i = 0; i < n; ++i) {
-#pragma omp atomic
-    sum += x[i];
   }
 
   // CHECK: :[[@LINE+1]]:1: remark: {{.*}} its code outside parallel regions has side effects
