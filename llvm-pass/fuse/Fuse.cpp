@@ -60,7 +60,7 @@ private:
     removeUnusedQueries(K.F);
     if (Error Refusal = proveBody(K.F, Found).moveInto(Made.Known))
       return Refusal;
-    spreadLoneLoop(K, Found, Made.Known);
+    spreadLoneLoop(K, Found, Made.Known, Scratch);
     if (Error Refusal = takeTeamSize(Found, Made.Known).moveInto(Made.TeamSize))
       return Refusal;
     answerQueries(K.F, Found);
@@ -77,8 +77,10 @@ private:
     if (isEnabled(Step::Divisions))
       replaceDivisions(K.F, Made.Map);
     exposeUpdates(K.F);
-    if (isEnabled(Step::DeferAtomics))
+    if (isEnabled(Step::DeferAtomics)) {
+      replaceExchangeLoops(K.F);
       Made.AtomicTotals = deferAtomics(K, Made.Known, Made.Map);
+    }
     if (isEnabled(Step::DropBarriers))
       removeNeedlessBarriers(K.F);
 

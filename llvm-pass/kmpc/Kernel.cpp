@@ -1,5 +1,7 @@
 #include "kmpc/Kernel.h"
 
+#include "kmpc/Fortran.h"
+#include "kmpc/Outlined.h"
 #include "llvm/Frontend/OpenMP/OMPDeviceConstants.h"
 #include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
 #include "llvm/IR/ConstantFold.h"
@@ -78,6 +80,14 @@ void KernelEnvironment::write(unsigned Index, int64_t Value) const {
 
 void KernelEnvironment::renameFor(const Function &Kernel) const {
   Global->setName(Kernel.getName() + abi::KernelEnvironmentSuffix);
+}
+
+bool hasTeamsConstruct(Function &Kernel, KernelEnvironment Environment) {
+  // Flang has no function for the construct. Only without it does it leave even
+  // the least number of teams open.
+  return isFromFlang(*Kernel.getParent())
+             ? Environment.get(&abi::KernelEnvironment::MinTeams) >= 0
+             : findTeamsCall(Kernel) != nullptr;
 }
 
 SmallVector<Function *> genericKernels(Module &M) {

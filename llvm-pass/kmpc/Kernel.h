@@ -71,6 +71,8 @@ private:
   void write(unsigned Index, int64_t Value) const;
 };
 
+bool hasTeamsConstruct(Function &Kernel, KernelEnvironment Environment);
+
 /// The kernels that have a main thread.
 SmallVector<Function *> genericKernels(Module &M);
 

@@ -26,8 +26,8 @@ constexpr StringLiteral RowGroups[] = {"by-length", "one-wave", "whole-team",
 constexpr StringLiteral Operations[] = {"end", "const", "var", "sext", "zext",
                                         "add", "sub",   "mul", "div",  "shl",
                                         "shr", "min",   "max"};
-constexpr StringLiteral Uses[] = {"result", "result-read-by-all", "bins",
-                                  "input"};
+constexpr StringLiteral Uses[] = {"result", "result-read-by-all",
+                                  "atomic-total", "bins", "input"};
 
 constexpr std::pair<StringLiteral, uint32_t KernelPlan::*> Numbers[] = {
     {"team-bytes", &KernelPlan::TeamBytes},

@@ -56,10 +56,13 @@ enum class ArgumentUse : uint32_t {
   /// One thread reads the old value and stores the result. It may be pinned
   /// host memory.
   Result,
-  /// A result whose old value every thread reads (`omp_orig`), or that atomics
-  /// may update. Pinned memory is
+  /// A result whose old value every thread reads (`omp_orig`). Pinned memory is
   /// for launches that also carry the value.
   ResultReadByAll,
+  /// The same for one that atomics update, which not every GPU can do in pinned
+  /// memory. Carrying it regroups the updates, so it is not for a launch that
+  /// keeps their order.
+  AtomicTotal,
   /// The last team reads and stores exactly CarriedBytes, which are never
   /// carried. It may be pinned host memory. See BinsStartAtZero.
   Bins,

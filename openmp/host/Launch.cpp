@@ -60,19 +60,8 @@ static LaunchChoice choose(const abi::KernelPlan &Plan,
     return {choosePlainLaunch(Request)};
   if (ShapeOverride)
     return {ShapeOverride(Plan)};
-  auto C = chooseLaunch(Plan, Request, Target.Limits,
-                        Target.Tuned ? &Target.Tuned->Table : nullptr);
-  if (getenv("XT") && !C.SplitsRows) {
-    C.Shape.Threads = std::min<uint32_t>(
-        atoi(getenv("XT")),
-        Plan.Groups == abi::RowGroup::FewLanes ? 256 : Plan.MaxThreads);
-    C.Shape.Teams = usefulTeams(
-        Plan, Request.TripCount ? Request.TripCount : 1 << 30, C.Shape.Threads,
-        atol(getenv("XG")) * 132 / C.Shape.Threads);
-    if (Plan.AccumulatorBytes)
-      C.Shape.Finish = LastTeam();
-  } // TUNE
-  return C;
+  return chooseLaunch(Plan, Request, Target.Limits,
+                      Target.Tuned ? &Target.Tuned->Table : nullptr);
 }
 
 namespace {
@@ -141,14 +130,15 @@ Launch::Launch(const void *Location, Device &Target, int32_t NumTeams,
   bool KnowsAllEntries = !Entries.hasMapper();
   if (KnowsAllEntries && !Target.SharesHostMemory) {
     settleIdleEntries(Entries, Target.Number);
-    Results.find(Plan, Entries, Target.Number);
+    Results.find(Plan, Entries, Target.Number,
+                 Request.Teams == 1 || Request.Threads == 1);
     Inputs.find(Plan, Entries, Target);
     Extra[abi::Flags] |= Inputs.carry(Entries, carriedWords());
   }
   Inputs.noteCopies(Entries, Target);
   const bool WantsSignal = Plan.SignalsEnd && Target.MayPoll && isWorthSignal();
   if (WantsSignal || Plan.AccumulatorBytes != 0 || Choice.SplitsRows ||
-      Results.size() != 0)
+      Plan.Counting == abi::TeamCount::NotAsked || Results.size() != 0)
     borrowScratch();
   Polls = KnowsAllEntries && WantsSignal &&
           HeldMappings::isCheap(Entries, Target.Number);

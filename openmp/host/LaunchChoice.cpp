@@ -28,10 +28,6 @@ constexpr uint32_t LargestSharedBinBytes = 32 << 10;
 constexpr uint32_t SmallAccumulatorBytes = 64;
 /// The last team reads the records of all.
 constexpr uint32_t MostTeamsOfNest = 16 << 10;
-static uint64_t X(const char *N, long D) {
-  const char *V = getenv(N);
-  return V ? atol(V) : D;
-} // TUNE
 /// Storing these takes the last team longer than a short loop takes the grid.
 constexpr uint32_t ManyBinsBytes = 4 << 10;
 
@@ -146,21 +142,19 @@ static std::optional<LaunchShape> shapeForNest(const abi::KernelPlan &Plan,
       std::min(likelyTeams(Plan, TripCount, Threads, ComputeUnits),
                std::max<uint64_t>(divideUp(Blocks, Threads), ComputeUnits));
   // Teams that stay for the whole of a large nest drift apart. They then miss
-  // each other's rows in the cache, and scatter their stores.
+  // each other's rows in the cache, and scatter their stores. So each thread
+  // gets only as many blocks as pay for a team's start and its reduction.
   const bool Reduces = Plan.AccumulatorBytes != 0;
-  const uint64_t PerThread =
-      Reduces
-          ? std::max<uint64_t>(12, 64 / Plan.BlockIterations)
-          : std::max<uint64_t>(X("XK", 2), X("XI", 4) / Plan.BlockIterations);
-  const uint64_t Many = Blocks / Threads / PerThread;
-  const bool Gains =
-      Many >= X("XQ", 3) * Enough &&
-      (!Reduces || (Plan.ReadsNeighbours &&
-                    Plan.AccumulatorBytes <= SmallAccumulatorBytes));
-  return spread(Plan, TripCount, Threads,
-                !Gains    ? Enough
-                : Reduces ? std::min<uint64_t>(Many, MostTeamsOfNest)
-                          : Many);
+  const uint64_t PerThread = Reduces ? std::max(12U, 64 / Plan.BlockIterations)
+                                     : std::max(2U, 4 / Plan.BlockIterations);
+  uint64_t Many = Blocks / Threads / PerThread;
+  if (Reduces)
+    Many =
+        Plan.ReadsNeighbours && Plan.AccumulatorBytes <= SmallAccumulatorBytes
+            ? std::min<uint64_t>(Many, MostTeamsOfNest)
+            : 0;
+  // In fewer than three rounds, a last one that is nearly empty would show.
+  return spread(Plan, TripCount, Threads, Many >= 3 * Enough ? Many : Enough);
 }
 
 /// The last resort.

@@ -47,7 +47,7 @@ static bool isAbsent(const MapEntry &Entry, std::optional<Range> Updated,
 }
 
 void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
-                         int Device) {
+                         int Device, bool KeepsOrder) {
   for (uint32_t I = 0; I < Plan.NumArguments; ++I) {
     const abi::ArgumentPlan &Planned = Plan.Arguments[I];
     if (Planned.Use == abi::ArgumentUse::Input)
@@ -70,7 +70,10 @@ void PinnedResults::find(const abi::KernelPlan &Plan, const MapEntries &Entries,
       Updated = Carried;
     else if (IsBins && Size == Planned.CarriedBytes)
       Updated = Range(Begin, Size);
-    if ((Planned.Use == abi::ArgumentUse::ResultReadByAll && !IsCarried) ||
+    const bool IsAtomic = Planned.Use == abi::ArgumentUse::AtomicTotal;
+    if ((IsAtomic && KeepsOrder) ||
+        ((IsAtomic || Planned.Use == abi::ArgumentUse::ResultReadByAll) &&
+         !IsCarried) ||
         !isAbsent(Entries[*Entry], Updated, Plan, Device))
       continue;
     // Another thread's launch may be using the rest of the variable. The two

@@ -16,8 +16,10 @@ namespace xteam::host {
 
 class PinnedResults {
 public:
-  /// Finds the results of the plan that can take the short cut.
-  void find(const abi::KernelPlan &Plan, const MapEntries &Entries, int Device);
+  /// Finds the results of the plan that can take the short cut. A launch keeps
+  /// the order of its iterations if it asks for one team or one thread.
+  void find(const abi::KernelPlan &Plan, const MapEntries &Entries, int Device,
+            bool KeepsOrder = false);
 
   uint32_t size() const { return Count; }
 

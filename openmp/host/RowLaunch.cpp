@@ -61,8 +61,9 @@ private:
   bool addsInOrder() const { return Plan.Groups == abi::RowGroup::FewLanes; }
 
   uint64_t partsPerRow() const {
-    if (!Plan.CanSplitRows || addsInOrder() || Work.Rows > abi::MaxSplitRows ||
-        Length < ShortestSplitRow)
+    // A team of one thread runs its row in order.
+    if (!Plan.CanSplitRows || addsInOrder() || Usual == 1 ||
+        Work.Rows > abi::MaxSplitRows || Length < ShortestSplitRow)
       return 1;
     const uint64_t Teams = std::min<uint64_t>(Room / Usual, Work.MaxTeams);
     return std::min(Teams / Work.Rows,

@@ -14,6 +14,9 @@ static void signalAfterResults(const Kernel &K, const GridStep &Step,
   B.CreateStore(Step.HasResult, HasResult);
   B.SetInsertPoint(HasResult->getNextNode());
   B.CreateStore(B.getInt32(0), HasResult);
+  // That takes the place of the grid step where an empty loop skips it.
+  for (CallInst *Arrival : callsTo(K.F, Runtime::ArriveAtGrid))
+    IRBuilder<>(Arrival->getNextNode()).CreateStore(Arrival, HasResult);
   for (Instruction *Return : Returns) {
     B.SetInsertPoint(Return);
     enterIf(B, B.CreateIsNotNull(B.CreateLoad(B.getInt32Ty(), HasResult)));

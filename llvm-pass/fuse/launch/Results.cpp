@@ -152,9 +152,9 @@ void carryResults(const Kernel &K, const Facts &Known, const GridStep &Step,
         });
     if (HasAtomics && !isTestedForCarrying(*Pointer))
       continue;
-    // Not every GPU has atomics on the host's memory.
+
     if (const auto Copy = Plans.add(
-            K, Result, HasAtomics ? abi::ArgumentUse::ResultReadByAll : Use)) {
+            K, Result, HasAtomics ? abi::ArgumentUse::AtomicTotal : Use)) {
       keepInCopy(Result, Copies.emplace_back(*Copy));
       Carried.push_back(Pointer);
       for (const Access &A : Result.Accesses)

@@ -104,12 +104,17 @@ unsigned findVectors(BlockPlan &Plan, const LoopBody &Body) {
   const auto Position = [&](Instruction *I) {
     return Plan.Accesses.of(I)->Base.constantPart() / int64_t{accessedBytes(I)};
   };
-  const auto AreInOneRow = [&](Instruction *A, Instruction *B) {
+  // A block loads the rows above and below each of its own too.
+  const auto AreNear = [&](Instruction *A, Instruction *B) {
     const AffineAddress &First = *Plan.Accesses.of(A),
                         &Second = *Plan.Accesses.of(B);
-    return First.Object == Second.Object &&
-           First.Base.unknownPart() == Second.Base.unknownPart() &&
-           std::abs(Position(A) - Position(B)) <= Columns;
+    return First.Object == Second.Object && any_of(seq(3U), [&](unsigned Row) {
+             const Polynomial Distance =
+                 Plan.offsetAt(First, 0, 1) +
+                 Plan.offsetAt(Second, 0, Row) * Polynomial(-1);
+             return Distance.unknownPart() == Polynomial() &&
+                    std::abs(Distance.constantPart()) <= policy::VectorBytes;
+           });
   };
   // A store is in a stencil's centre, and so are the rows above and below it.
   sort(Walking, [&](Instruction *A, Instruction *B) {
@@ -124,7 +129,7 @@ unsigned findVectors(BlockPlan &Plan, const LoopBody &Body) {
     if (all_of(Walking, [&](Instruction *I) {
           return any_of(Plan.Vectors, [&](Instruction *Vector) {
             return I == Vector || (isa<LoadInst>(I) && isa<LoadInst>(Vector) &&
-                                   AreInOneRow(I, Vector));
+                                   AreNear(I, Vector));
           });
         }))
       return Columns;

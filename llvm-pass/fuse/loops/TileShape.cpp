@@ -17,9 +17,10 @@ static unsigned deepestTile(const LoopBody &Body, unsigned RunLength,
                             Level Among, bool IsStaged) {
   // Shared memory, not registers, bounds the threads of a kernel that stages.
   const unsigned Factor = IsStaged ? 2 : 1;
-  const unsigned Wanted =
-      Factor * (Among == Level::Lanes && !IsStaged ? WantedRowBytesInFlight
-                                                   : WantedBytesInFlight);
+  unsigned Wanted =
+      Among == Level::Lanes ? WantedRowBytesInFlight : WantedBytesInFlight;
+  if (IsStaged || (Among == Level::Own && !Body.Streams.empty()))
+    Wanted = CacheLineBytes;
   // A thread's own loop cannot join its loads, so it needs more of them.
   const unsigned MaxDepth =
       Among == Level::Own ? 2 * MaxTileDepth : MaxTileDepth;

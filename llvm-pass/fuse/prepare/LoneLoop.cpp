@@ -10,38 +10,47 @@
 #include "fuse/model/Steps.h"
 #include "fuse/prove/Prove.h"
 #include "fuse/prove/Spreading.h"
-#include "kmpc/Outlined.h"
+
 #include "support/Emit.h"
 #include "support/OwnCalls.h"
 
 namespace xteam::fuse {
 
-/// Ends all threads at `Exit` but the one that has the result. An empty loop
-/// may skip its reduction, and then the grid's first thread goes on.
-static void leaveTailToLastThread(BasicBlock &Exit, const Reduction &R) {
+/// Finds the last thread at `Exit`, also where an empty loop has skipped its
+/// reduction. With a tail, ends all others there.
+static void meetAfterLoop(BasicBlock &Exit, const LoneLoop &Lone,
+                          ZeroedScratch &Scratch) {
   Function &F = *Exit.getParent();
   IRBuilder<> B(startOf(F));
-  Value *GoesOn = createStackSlot(F, B.getInt1Ty());
-  B.CreateStore(
-      B.CreateIsNull(B.CreateOr(
-          callRuntime(B, Runtime::TeamRank),
-          callRuntime(B, Runtime::GroupRank, B.getInt32(abi::WholeTeam)))),
-      GoesOn);
-  B.SetInsertPoint(R.Call->getNextNode());
-  B.CreateStore(R.Call, GoesOn);
+  Value *HasMet = createStackSlot(F, B.getInt1Ty()),
+        *IsLast = createStackSlot(F, B.getInt1Ty());
+  B.CreateStore(B.getFalse(), HasMet);
+  if (Lone.Reduces) {
+    B.SetInsertPoint(Lone.Reduces->Call->getNextNode());
+    B.CreateStore(B.getTrue(), HasMet);
+    B.CreateStore(Lone.Reduces->Call, IsLast);
+  }
 
-  BasicBlock *Tail = Exit.splitBasicBlock(Exit.getFirstInsertionPt());
+  B.SetInsertPoint(Exit.getFirstInsertionPt());
+  Instruction *After =
+      enterIf(B, B.CreateNot(B.CreateLoad(B.getInt1Ty(), HasMet)));
+  B.CreateStore(B.CreateIsNotNull(callRuntime(B, Runtime::ArriveAtGrid,
+                                              Scratch.take(B, abi::WordBytes))),
+                IsLast);
+  if (!Lone.HasTail)
+    return;
+  BasicBlock *Met = After->getParent(), *Tail = Met->splitBasicBlock(After);
   BasicBlock *End = BasicBlock::Create(F.getContext(), "ended", &F);
   ReturnInst::Create(F.getContext(), End);
-  B.SetInsertPoint(Exit.getTerminator());
-  B.CreateCondBr(B.CreateLoad(B.getInt1Ty(), GoesOn), Tail, End);
-  Exit.getTerminator()->eraseFromParent();
+  B.SetInsertPoint(Met->getTerminator());
+  B.CreateCondBr(B.CreateLoad(B.getInt1Ty(), IsLast), Tail, End);
+  Met->getTerminator()->eraseFromParent();
 }
 
-void spreadLoneLoop(const Kernel &K, Constructs &Found, Facts &Known) {
+void spreadLoneLoop(const Kernel &K, Constructs &Found, Facts &Known,
+                    ZeroedScratch &Scratch) {
   if (!isEnabled(Step::SpreadLoneLoop) || Found.Map != Mapping::TeamPerTeam ||
-      K.Environment.get(&abi::KernelEnvironment::MaxTeams) != 1 ||
-      kmpc::findTeamsCall(K.Original))
+      kmpc::hasTeamsConstruct(K.Original, K.Environment))
     return;
   const std::optional<LoneLoop> Lone = findLoneLoop(K.F, Found, Known);
   if (!Lone)
@@ -55,8 +64,8 @@ void spreadLoneLoop(const Kernel &K, Constructs &Found, Facts &Known) {
     Lone->Reduces->setScope(Scope::Teams);
     Found.TeamsMerge = Found.ParallelMerges.pop_back_val();
   }
-  if (Lone->HasTail)
-    leaveTailToLastThread(*Found.Regions.front().Exit, *Lone->Reduces);
+  if (Lone->HasTail || Lone->Reduces)
+    meetAfterLoop(*Found.Regions.front().Exit, *Lone, Scratch);
 
   Found.Map = Mapping::ThreadPerTeam;
   Known = cantFail(proveBody(K.F, Found),

@@ -16,7 +16,8 @@ Error placeVariables(Function &F, Constructs &Found);
 
 /// Gives the one loop of a kernel without `teams` to the whole grid, if the
 /// program cannot tell. That changes the mapping and the facts.
-void spreadLoneLoop(const Kernel &K, Constructs &Found, Facts &Known);
+void spreadLoneLoop(const Kernel &K, Constructs &Found, Facts &Known,
+                    ZeroedScratch &Scratch);
 
 /// Has the launch apply `num_threads`, if the program counts on it. Returns its
 /// value, or else an empty formula.
@@ -38,6 +39,9 @@ void replaceDivisions(Function &F, Mapping Map);
 
 /// Simplifies, and leaves each update of an item as one load and one store.
 void exposeUpdates(Function &F);
+
+/// Makes atomic instructions of the loops that stand for them.
+void replaceExchangeLoops(Function &F);
 
 /// Makes reduction items of the addresses that atomics only update. Returns
 /// their number.

@@ -91,41 +91,37 @@ static Value *emitTrips(IRBuilderBase &B, const StridingLoop &Found) {
       Constant::getNullValue(One->getType()));
 }
 
-/// LLVM unrolls a loop with a short constant step by itself. But if each thread
-/// reads a row of its own, tiles also make the loads wide.
-static bool gainsFromTiles(const StridingLoop &Found, ArrayRef<LoopNest> Loops,
-                           LoopAnalyses &Analyses) {
+/// LLVM unrolls a loop with a short constant step by itself. But if that walks
+/// along memory, tiles have more loads in flight, and wider ones.
+static bool gainsFromTiles(const StridingLoop &Found, LoopAnalyses &Analyses) {
   const auto *Step = dyn_cast<ConstantInt>(Found.Step);
   if (!Step || Step->getSExtValue() >= policy::MinStridingStep)
     return true;
   const unsigned MostTests =
       Analyses.SE.getSmallConstantMaxTripCount(Found.Serial);
-  const auto *Outer = find_if(Loops, [&](const LoopNest &L) {
-    return L.isOuter() && L.contains(Found.Phi, Analyses.LI);
-  });
-  if (Outer == Loops.end() ||
-      (MostTests != 0 && MostTests <= policy::MinTiledOwnTrips))
+  if (MostTests != 0 && MostTests <= policy::MinTiledOwnTrips)
     return false;
-  bool ReadsRow = false;
+  // The back end does well enough with globals, which are mostly in shared
+  // memory.
+  bool Walks = false;
   for (BasicBlock *Block : Found.Serial->blocks())
     for (Instruction &I : *Block) {
       if (isMathCall(I))
         return false;
-      if (auto *Load = dyn_cast<LoadInst>(&I)) {
-        const Slope Across = slopeOf(Load->getPointerOperand(), Outer->Next);
-        ReadsRow |= slopeOf(Load->getPointerOperand(), Found.Phi).isGentle() &&
-                    !Across.isFlat() && !Across.isGentle();
-      }
+      if (auto *Load = dyn_cast<LoadInst>(&I);
+          Load &&
+          !isa<Constant>(getUnderlyingObject(Load->getPointerOperand())))
+        Walks |= slopeOf(Load->getPointerOperand(), Found.Phi).isGentle();
     }
-  return ReadsRow;
+  return Walks;
 }
 
 void markStridingLoops(Function &F) {
   LoopAnalyses Analyses(F);
   SmallVector<StridingLoop> Chosen = findStridingLoops(F, Analyses.LI);
-  const SmallVector<LoopNest> Loops = findLoops(F);
+
   erase_if(Chosen, [&](const StridingLoop &Found) {
-    return !gainsFromTiles(Found, Loops, Analyses);
+    return !gainsFromTiles(Found, Analyses);
   });
   for (const StridingLoop &Found : Chosen) {
     IRBuilder<> B(Found.Serial->getLoopPreheader()->getTerminator());

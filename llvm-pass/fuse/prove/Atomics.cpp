@@ -3,6 +3,7 @@
 #include "fuse/model/LoopNest.h"
 #include "support/Accesses.h"
 #include "support/Aliasing.h"
+#include "support/CallEffects.h"
 #include "support/Memory.h"
 #include "support/OwnCalls.h"
 #include "support/Policy.h"
@@ -54,6 +55,16 @@ public:
 
   /// Whether an access that must come after `Update` may touch its address.
   bool maySee(AtomicRMWInst &Update) {
+    // An atomic may well run beside the updates, and must then see at least
+    // those of its thread's earlier iterations.
+    if (any_of(instructions(*End.getFunction()), [&](Instruction &I) {
+          const bool MayBeAtomic =
+              I.isAtomic() || I.isVolatile() ||
+              (isa<CallBase>(I) && needsDefinition(cast<CallBase>(I)));
+          return MayBeAtomic && !(isa<AtomicRMWInst>(I) && I.use_empty()) &&
+                 !isa<FenceInst>(I) && Alias.mayOverlap(I, Update);
+        }))
+      return true;
     SmallPtrSet<BasicBlock *, 16> Seen;
     SmallVector<Instruction *> Pending{Update.getNextNode()};
     while (!Pending.empty()) {

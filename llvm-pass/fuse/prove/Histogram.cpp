@@ -203,6 +203,11 @@ private:
   SmallVector<Reduction> Reductions;
 };
 
+/// All threads of the last team store the bins, and each has its own stack.
+bool endsOnStack(const Histogram &H) {
+  return any_of(objectsOf(H.OriginalBase), IsaPred<AllocaInst>);
+}
+
 /// Where threads repeat their team's code, each would make the team's updates.
 bool repeatsUpdates(const Histogram &H, Mapping Map) {
   return repeatsTeamCode(Map) && any_of(H.Updates, [&](const auto &Entry) {
@@ -218,7 +223,8 @@ std::vector<std::optional<Histogram>> findHistograms(const Reduction &Across,
   std::vector<std::optional<Histogram>> Found;
   for (AllocaInst *Variable : Across.items()) {
     std::optional<Histogram> H = Arrays.find(*Variable, Across);
-    Found.push_back(H && !repeatsUpdates(*H, Map) ? H : std::nullopt);
+    Found.push_back(
+        H && !repeatsUpdates(*H, Map) && !endsOnStack(*H) ? H : std::nullopt);
   }
   return Found;
 }

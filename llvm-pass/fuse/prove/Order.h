@@ -48,6 +48,10 @@ bool mayInterleave(const LoopNest &Nest, const Facts &Known, Mapping Map);
 /// Whether a thread may take a run of consecutive iterations in place of one.
 bool mayTakeRuns(const LoopNest &Nest, const Facts &Known);
 
+/// Null unless `L` is an atomic update that tries again with the value that it
+/// found. That fails only when another thread has succeeded, so it is no wait.
+AtomicCmpXchgInst *findRetriedExchange(const Loop &L);
+
 /// The atomic and volatile reads, fences and calls in `F` that may be repeated
 /// until another thread has done something.
 SmallVector<const Instruction *> findWaits(Function &F);

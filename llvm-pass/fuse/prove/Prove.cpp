@@ -45,8 +45,11 @@ static Error checkObserver(const Instruction &I, CallKind Kind, Mapping Map,
                   "outside its parallel regions; move that into one");
   // The runtime's state describes one region with all threads, and none of the
   // constructs in it. A lock needs to know of neither.
-  const bool AsksState = Kind == CallKind::Unknown &&
-                         !kmpc::isCall(&I, {Fn::Critical, Fn::EndCritical});
+  const bool AsksState =
+      Kind == CallKind::Unknown &&
+      !kmpc::isCall(&I,
+                    {Fn::Critical, Fn::EndCritical, Fn::ActiveLanes,
+                     Fn::SyncWarp, Fn::HardwareThread, Fn::HardwareTeamSize});
   if (Within->Limit && (!IsAsWritten || AsksState))
     return refuse(Observer + "under 'num_threads' or 'if'; use 'thread_limit'");
   if (AsksState && !Within->IsCombined)

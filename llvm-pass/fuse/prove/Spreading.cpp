@@ -92,12 +92,6 @@ std::optional<LoneLoop> findLoneLoop(Function &F, const Constructs &Found,
       return std::nullopt;
     }
   }
-  // Only the reduction tells which team is the last. An empty loop may skip it.
-  if (Lone.HasTail &&
-      (!Lone.Reduces ||
-       (!Around.EarlyWrites.empty() &&
-        !DT.dominates(Lone.Reduces->Call->getParent(), Within.Exit))))
-    return std::nullopt;
   Aliasing Alias(F, Analyses);
   return Around.mayRepeatEarlyCode(Alias) ? std::optional(Lone) : std::nullopt;
 }

@@ -21,22 +21,22 @@ static bool callsReaderOfOtherThread(const Instruction &I) {
          });
 }
 
-/// Whether `L` is an atomic update that tries again with the value that it
-/// found. It fails only when another thread has succeeded.
-static bool retriesExchange(const Loop &L) {
+AtomicCmpXchgInst *findRetriedExchange(const Loop &L) {
   Value *Result = nullptr;
   BasicBlock *Block = L.getHeader(), *Exit = nullptr;
   if (L.getNumBlocks() != 1 ||
       !match(Block->getTerminator(),
              m_Br(m_ExtractValue<1>(m_Value(Result)), Exit, Block)) ||
       Block != L.getHeader())
-    return false;
+    return nullptr;
   auto *Exchange = dyn_cast<AtomicCmpXchgInst>(Result);
   auto *Expected =
       Exchange ? dyn_cast<PHINode>(Exchange->getCompareOperand()) : nullptr;
   return Expected && Expected->getParent() == Block &&
-         match(Expected->getIncomingValueForBlock(Block),
-               m_ExtractValue<0>(m_Specific(Exchange)));
+                 match(Expected->getIncomingValueForBlock(Block),
+                       m_ExtractValue<0>(m_Specific(Exchange)))
+             ? Exchange
+             : nullptr;
 }
 
 /// Whether `L` runs its course whatever other threads do. A limit on the tries
@@ -51,7 +51,7 @@ static bool ignoresOthers(const Loop &L, ScalarEvolution &SE) {
                                 : nullptr;
     return Condition && isMarker(*Condition);
   });
-  return HandsOutWork || retriesExchange(L) ||
+  return HandsOutWork || findRetriedExchange(L) ||
          !isa<SCEVCouldNotCompute>(SE.getBackedgeTakenCount(&L));
 }
 

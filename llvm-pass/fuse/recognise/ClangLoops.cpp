@@ -34,22 +34,18 @@ Error runOnce(Loop &L) {
   return Error::success();
 }
 
-/// Under `simd if`, clang emits a loop twice. Its directive makes the
-/// iterations independent either way, so the first will do. Returns whether it
-/// was so.
-bool dropSecondVersion(ArrayRef<IndexLoop> Versions, const DominatorTree &DT) {
-  if (Versions.size() != 2)
-    return false;
-  BasicBlock *Choice =
-      DT.findNearestCommonDominator(Versions[0].Header, Versions[1].Header);
-  auto *Test = dyn_cast<BranchInst>(Choice->getTerminator());
-  if (!Test || !Test->isConditional() ||
-      !Test->getSuccessor(1)->getSinglePredecessor() ||
-      DT.dominates(Test->getSuccessor(1), Versions[0].Header) ==
-          DT.dominates(Test->getSuccessor(1), Versions[1].Header))
+/// Keeps the first of two loops that one test chooses between.
+bool dropSecondVersion(BasicBlock *First, BasicBlock *Second,
+                       const DominatorTree &DT) {
+  auto *Test = dyn_cast<BranchInst>(
+      DT.findNearestCommonDominator(First, Second)->getTerminator());
+  BasicBlock *Other =
+      Test && Test->isConditional() ? Test->getSuccessor(1) : nullptr;
+  if (!Other || !Other->getSinglePredecessor() ||
+      DT.dominates(Other, First) == DT.dominates(Other, Second))
     return false;
   SmallVector<BasicBlock *> Dropped;
-  DT.getDescendants(Test->getSuccessor(1), Dropped);
+  DT.getDescendants(Other, Dropped);
   ReplaceInstWithInst(Test, BranchInst::Create(Test->getSuccessor(0)));
   DeleteDeadBlocks(Dropped);
   return true;
@@ -62,8 +58,7 @@ Expected<WholeRange> takeWholeRange(LoopStart Start) {
   const auto Found = kmpc::findLoopsOf(Start, DT, LI);
   if (!Found)
     return unfamiliar();
-  if (!Start.isDistribute() && dropSecondVersion(Found->Indexed, DT))
-    return takeWholeRange(Start);
+
   WholeRange Whole{Found->Indexed, Start.lastFlag(),
                    Start.isDynamic() ? Start.fetch() : nullptr};
   for (Loop *L : Found->OverChunks)
@@ -138,6 +133,19 @@ Value *teamChunk(LoopStart Start, bool HasDistSchedule) {
 }
 
 } // namespace
+
+void dropLoopVersions(Function &F) {
+  const DominatorTree DT(F);
+  const LoopInfo LI(DT);
+  SmallDenseMap<Value *, BasicBlock *> Headers;
+  for (const LoopStart Start : LoopStart::in(F))
+    if (const auto Found = kmpc::findLoopsOf(Start, DT, LI))
+      for (const IndexLoop &L : Found->Indexed)
+        if (const auto [Earlier, IsNew] =
+                Headers.try_emplace(L.Index, L.Header);
+            !IsNew && dropSecondVersion(Earlier->second, L.Header, DT))
+          return dropLoopVersions(F);
+}
 
 Expected<CombinedLoops> markDistributeLoops(Function &F, bool HasDistSchedule) {
   CombinedLoops Combined;

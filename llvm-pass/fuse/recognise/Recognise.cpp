@@ -119,6 +119,7 @@ void removeUnusedQueries(Function &F) {
 Expected<Constructs> recognise(const Kernel &K, Reading As) {
   inlineCallees(K.F);
   removeUnreachableBlocks(K.F);
+  dropLoopVersions(K.F);
   Constructs Found;
   Expected<bool> HasTeamCode = markLoopsAndRegions(K, As, Found);
   if (!HasTeamCode)

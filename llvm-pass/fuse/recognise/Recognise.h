@@ -29,6 +29,10 @@ struct DistributeHalf {
 /// By the calls that open their parallel regions.
 using CombinedLoops = SmallDenseMap<CallInst *, DistributeHalf>;
 
+/// Under `simd if`, clang emits a loop twice, with one index variable. The
+/// iterations are independent either way, so one version will do.
+void dropLoopVersions(Function &F);
+
 /// Marks clang's `distribute` loops, and returns those that are combined ones.
 Expected<CombinedLoops> markDistributeLoops(Function &F, bool HasDistSchedule);
 

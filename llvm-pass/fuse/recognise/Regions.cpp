@@ -72,6 +72,7 @@ Error markRegions(Function &F, const CombinedLoops &Combined,
     Found.Regions.push_back(*Opened);
   }
   inlineCallees(F);
+  dropLoopVersions(F);
 
   for (auto [Within, Around] : zip(Found.Regions, Halves))
     if (Error Refusal = markForLoops(F, Within, Around))
@@ -107,7 +108,8 @@ static bool mayReachRegion(const AllocaInst &Slot) {
 
 void globaliseTeamVariables(Function &F) {
   SmallVector<AllocaInst *> Slots = fixedVariables(F);
-  erase_if(Slots, [](const AllocaInst *Slot) { return !mayReachRegion(*Slot); });
+  erase_if(Slots,
+           [](const AllocaInst *Slot) { return !mayReachRegion(*Slot); });
   // Allocas and their first uses are mixed, so each stays in its place.
   for (AllocaInst *Slot : Slots) {
     IRBuilder<> B(Slot);

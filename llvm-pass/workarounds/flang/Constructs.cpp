@@ -7,13 +7,31 @@
 
 namespace xteam::workarounds {
 
+/// Flang makes `target` around one `parallel do` SPMD whatever stands beside
+/// the loop, and all threads then run that.
+static bool actsBesideRegion(Function &Kernel,
+                             kmpc::KernelEnvironment Environment) {
+  return !kmpc::hasTeamsConstruct(Kernel, Environment) &&
+         any_of(instructions(Kernel), [](const Instruction &I) {
+           if (const auto *Fill = dyn_cast<MemIntrinsic>(&I))
+             return !isa<AllocaInst>(getUnderlyingObject(Fill->getDest()));
+           if (const auto *Store = dyn_cast<StoreInst>(&I))
+             return !isa<AllocaInst>(
+                 getUnderlyingObject(Store->getPointerOperand()));
+           const Function *Callee = calleeOf(&I);
+           return I.mayWriteToMemory() && !isa<IntrinsicInst>(I) &&
+                  !(Callee && kmpc::isEntryPoint(*Callee));
+         });
+}
+
 // Flang's generic kernels, which are all but those of one parallel loop, keep a
 // team's variables on the main thread's stack and give their regions no
 // wrappers. They are right with one thread for each team.
 void makeFlangTeamsSerial(Module &M) {
   for (Function &Kernel : make_filter_range(M, kmpc::isFlangKernel))
     if (const auto Environment = kmpc::KernelEnvironment::around(Kernel);
-        Environment && (Environment->mode() & abi::GenericMode)) {
+        Environment && ((Environment->mode() & abi::GenericMode) ||
+                        actsBesideRegion(Kernel, *Environment))) {
       kmpc::makeSerial(Kernel);
     }
 }

@@ -4,7 +4,7 @@
 #define XTEAM_DEVICE_FUSED_GROUP_H
 
 #include "Runtime.h"
-#include "xteam/detail/team.hpp"
+#include "xteam/detail/grid.hpp"
 
 /// xteam-reduce calls these, mostly with constants, and inlines them at the
 /// device link.
@@ -44,6 +44,13 @@ XTEAM_DEVICE place groupIn(place Team, uint32_t Width) {
   return Width == abi::WholeTeam ? Team : place{Team.rank & (Width - 1), Width};
 }
 XTEAM_DEVICE place group(uint32_t Width) { return groupIn(team(), Width); }
+
+/// Whether this is the first thread of the last of `Teams` to call.
+XTEAM_DEVICE bool isLastThread(uint32_t *Arrived, uint32_t Teams) {
+  sync_team();
+  return team().rank == 0 &&
+         (Teams == 1 || arrive(Arrived, Teams, place{0, 1}));
+}
 
 /// Calls `Collective` with the lanes of a group that is not the whole team.
 template <class Function>

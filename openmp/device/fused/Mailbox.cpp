@@ -28,11 +28,7 @@ FUSED_ENTRY void __xteam_signal_when_all_end(uint64_t *Mailbox,
                                              uint32_t *Arrived,
                                              uint32_t Parts) {
   using namespace fused;
-  if (!Mailbox)
-    return;
-  sync_team();
-  const uint32_t Teams = gridOfRows(Parts).size;
-  if (team().rank == 0 && (Teams == 1 || arrive(Arrived, Teams, place{0, 1})))
+  if (Mailbox && isLastThread(Arrived, gridOfRows(Parts).size))
     __xteam_signal_end(Mailbox);
 }
 

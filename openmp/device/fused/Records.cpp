@@ -127,6 +127,12 @@ __xteam_reduce_grid_atomically(word *Value, void (*Deposit)(word *, word *),
   return 1;
 }
 
+/// The grid step without a value. Every thread must call. Returns nonzero in
+/// one, which has seen the writes of all.
+FUSED_ENTRY uint32_t __xteam_arrive_at_grid(uint32_t *Arrived) {
+  return isLastThread(Arrived, grid().size);
+}
+
 /// Tells the whole team what the grid step returned in its first thread.
 FUSED_ENTRY uint32_t __xteam_is_last_team(uint32_t HasResult) {
   broadcast_words(&HasResult, 1, team());
