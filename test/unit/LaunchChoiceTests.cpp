@@ -49,9 +49,12 @@ TEST(LaunchChoice, TheFirstCandidateThatCanRunWins) {
   EXPECT_EQ(chosen(Plan, {100}, &Table), "one-team 1x1024");
   Plan.CanFinishAtomically = 0;
   EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "last-team 90x1024");
-  // Only one such team fits a compute unit.
   Plan.MaxThreads = 512;
-  EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "last-team 100x512");
+  EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), "last-team 200x512");
+  // Only one such team is sure to fit a compute unit, and a stencil needs that.
+  auto Stencil = Plan;
+  Stencil.ReadsNeighbours = 1;
+  EXPECT_EQ(chosen(Stencil, {1 << 20}, &Table), "last-team 100x512");
   Plan.MaxThreads = 256;
   EXPECT_EQ(chosen(Plan, {1 << 20}, &Table), chosen(Plan, {1 << 20}));
 }
@@ -59,7 +62,22 @@ TEST(LaunchChoice, TheFirstCandidateThatCanRunWins) {
 TEST(LaunchChoice, TheUserComesFirst) {
   EXPECT_EQ(chosen(sumPlan(), {10, 70000, 33}, &Table), "last-team 70000x33");
   EXPECT_EQ(chosen(sumPlan(), {1 << 30, 1, 0, true}, &Table), "one-team 1x256");
-  EXPECT_EQ(chosen(sumPlan(), {1 << 30, 0, 96}, &Table), "last-team 1000x96");
+  const LaunchShape Limited =
+      chooseLaunch(sumPlan(), {1 << 30, 0, 96}, {100, 0}, &Table).Shape;
+  EXPECT_EQ(Limited.Threads, 96U);
+  EXPECT_GE(Limited.Teams, 1000U);
+}
+
+TEST(LaunchChoice, ATeamCountThatCannotBeObservedIsOnlyABound) {
+  auto Plan = sumPlan();
+  Plan.Counting = xteam::abi::TeamCount::Hidden;
+  const auto Shape = [&](const LaunchRequest &Request) {
+    return chooseLaunch(Plan, Request, {100, 0}, &Table).Shape;
+  };
+  EXPECT_EQ(Shape({10, 70000}).Teams, 1U);
+  EXPECT_EQ(Shape({1 << 30, 7}).Teams, 7U);
+  EXPECT_LT(Shape({1 << 30, 1 << 20, 33}).Teams, 1U << 20U);
+  EXPECT_LE(Shape({1 << 30, 1 << 20, 33}).Threads, 33U);
 }
 
 TEST(LaunchChoice, AFlatKernelsThreadsStandForTeams) {
@@ -106,7 +124,8 @@ protected:
 
   xteam::abi::KernelPlan plan() {
     xteam::abi::KernelPlan Plan = sumPlan();
-    Plan.Shape = static_cast<xteam::abi::LoopShape>(1 + (Random() % 3));
+    Plan.Shape = static_cast<xteam::abi::LoopShape>(1 + (Random() % 4));
+    Plan.Counting = static_cast<xteam::abi::TeamCount>(Random() % 4);
     Plan.AccumulatorBytes = magnitude(24);
     Plan.CanFinishAtomically = Plan.AccumulatorBytes != 0 && Random() % 2 != 0;
     Plan.RunLength = 1U << (Random() % 5);
@@ -130,6 +149,22 @@ TEST_F(RandomPlans, AlwaysGetALaunchWithinTheLimits) {
     ASSERT_GE(std::min(Shape.Teams, Shape.Threads), 1U) << Round;
     ASSERT_LE(Shape.Threads, Plan.MaxThreads) << Round;
     ASSERT_LT(uint64_t{Shape.Teams} * Plan.TeamBytes, 256e6) << Round;
+  }
+}
+
+TEST_F(RandomPlans, NeverExceedTheProgramsTeamCount) {
+  for (int Round = 0; Round < 20000; ++Round) {
+    xteam::abi::KernelPlan Plan = plan();
+    LaunchRequest Request = {
+        magnitude(40), static_cast<uint32_t>(1 + magnitude(16)),
+        static_cast<uint32_t>(magnitude(12)), Round % 4 == 0};
+    LaunchShape Shape = chooseLaunch(Plan, Request, {100, 0}, &Table).Shape;
+    ASSERT_TRUE(Shape.canRun(Plan)) << Round;
+    ASSERT_GE(std::min(Shape.Teams, Shape.Threads), 1U) << Round;
+    ASSERT_LE(Shape.Teams, Request.Teams) << Round;
+    ASSERT_TRUE(Plan.Counting != xteam::abi::TeamCount::Exact ||
+                Shape.Teams == Request.Teams)
+        << Round;
   }
 }
 
