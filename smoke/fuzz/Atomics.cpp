@@ -139,16 +139,12 @@ Item makeObserved(Random &R, const std::string &Name) {
 
 } // namespace
 
-Item makeAtomic(Random &R, const std::string &Name, bool IsShared,
-                Construct &Around) {
+Item makeAtomic(Random &R, const std::string &Name, bool IsShared) {
   const bool IsObserved = !IsShared && R.oneIn(4);
-  Around.Features.insert(IsObserved ? Feature::ObservedAtomics
-                                    : Feature::Atomics);
   return IsObserved ? makeObserved(R, Name) : makeUnobserved(R, Name);
 }
 
 void watchRunningTotal(Random &R, Construct &Made) {
-  Made.Features.insert(Feature::ObservedAtomics);
   Clauses &C = Made.With;
   C = {text(" num_teams(", R.constant(1), ")"), "", ""};
   if (Made.Form == Shape::Team || R.oneIn(2))

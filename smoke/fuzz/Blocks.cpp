@@ -21,23 +21,22 @@ public:
                                   : R.constant(R.number({1, 2, 3, 7, 20})),
                        ", least(40, ", RegionsMark,
                        ")), chunk = (n + blocks - 1) / blocks;\n");
+    Made.Setup += text("const int block_size = ", R.constant(Size), ";\n");
+    Made.TellsThreadsApart = true;
     for (long Count = R.number({1, 1, 2, 3}); Count; --Count, ++Number)
       addPhase();
-    const bool HasLoop = R.oneIn(3);
-    if (HasLoop)
+    if (R.oneIn(3))
       R.oneIn(2) ? distributeBefore() : distributeAfter();
-    Made.Features.insert(HasLoop ? Feature::BlockBesideDistribute
-                                 : Feature::Block);
 
     // A generic kernel's main thread takes a wave out of the limit.
     const std::string Limit = R.constant(KnowsSize ? Size + 64 : Size);
+    const std::string Threads = R.oneIn(4) ? R.constant(Size) : "block_size";
     return text(
         openTeams(R, text(" num_teams(blocks) thread_limit(", Limit, ")"), "",
                   ""),
         TwinMark, "for (int team = 0; team < blocks; ++team)\n{\n", Before,
         pragma(text("parallel",
-                    NamesThreads ? text(" num_threads(", R.constant(Size), ")")
-                                 : "",
+                    NamesThreads ? text(" num_threads(", Threads, ")") : "",
                     Reductions)),
         "{\n", defineNumbers(), Region, "}\n", After, "}\n");
   }
@@ -187,6 +186,9 @@ private:
                          const std::string &Body) {
     const bool IsParallel = !R.oneIn(3);
     const Work Done = makeUpdates(R, 1, Made);
+    Made.MixesTeamSizes = IsParallel;
+    if (!IsParallel)
+      Made.TeamCode += Body + Done.Code;
     return text(TwinMark, "if (team == 0)\n",
                 pragma(IsParallel ? "distribute parallel for" + Reduction +
                                         Done.Reductions

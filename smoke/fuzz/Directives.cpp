@@ -127,18 +127,6 @@ void chooseClauses(Random &R, const LoopNest &Nest, size_t Outer,
     Made.IsSimd = R.oneIn(4);
 }
 
-/// Notes what the shape and the clauses mean for fusing.
-void noteRefusals(Construct &Made) {
-  const bool LimitsThreads = mentions(Made.With.Parallel, "num_threads") ||
-                             mentions(Made.With.Parallel, "if(");
-  if (mentions(Made.Observed, "omp_get_"))
-    Made.MustFuse = Made.Form == Shape::Grid && !LimitsThreads;
-  if (Made.Form == Shape::Rows && LimitsThreads)
-    Made.Features.insert(Feature::RowThreadClauses);
-  if (Made.Form == Shape::Team)
-    Made.Features.insert(Feature::NoTeams);
-}
-
 } // namespace
 
 Construct makeConstruct(Random &R, Shape Form, const LoopNest &Nest,
@@ -148,7 +136,6 @@ Construct makeConstruct(Random &R, Shape Form, const LoopNest &Nest,
   const size_t Depth = Nest.Loops.size();
   const size_t Outer = Made.Form == Shape::Rows ? Depth - 1 : Depth;
   chooseClauses(R, Nest, Outer, Host, ItemBytes, Made);
-  noteRefusals(Made);
 
   const Clauses &C = Made.With;
   const std::string Simd = Made.IsSimd ? " simd" : "";
@@ -204,6 +191,7 @@ Construct makeConstruct(Random &R, Shape Form, const LoopNest &Nest,
 
   if (Made.Observed == "2" && R.oneIn(2))
     Made.RowStart += prepareRegion(R, Made);
+  Made.TeamCode += Made.RowStart;
   if (!Host.overlaps() && R.oneIn(10))
     Made.RowEnd += makeWaitForTeams(R, "int(row % 7)", Made);
   Made.Before += text("{\nconst long row = ", Nest.logical(Outer), ";\n",

@@ -23,7 +23,7 @@ static std::string makeStore(Random &R, const std::string &Term) {
 
 std::string makeWaitForTeams(Random &R, const std::string &Term,
                              Construct &Around) {
-  Around.MustFuse = false;
+  Around.WaitsForTeams = true;
   Around.MaxIterations = 600;
   // Only a team that has started can hold a lock or a ticket, so none waits for
   // one that is not resident.
@@ -50,7 +50,7 @@ std::string makeWaitForTeams(Random &R, const std::string &Term,
 /// A parallel region that has no worksharing loop, or whose loop never runs.
 static std::string makeRegion(Random &R, const std::string &Term,
                               Construct &Around) {
-  Around.MustFuse = false;
+  Around.HasInnerRegion = true;
   Around.MaxIterations = 1500;
   const std::string Never = R.pick({"0", "zero"});
   const std::string Store = text("out_ints[k] = ", Term, ";\n");
@@ -89,7 +89,6 @@ std::string makeSideEffects(Random &R, Construct &Around) {
     } else if (TakesDirectives && R.oneIn(IsFlat ? 6 : 60)) {
       Code += makeRegion(R, Term, Around);
     } else if (TakesDirectives && HasOneTeam && R.oneIn(6)) {
-      Around.MustFuse = false;
       Code += text("if (k % 16 == 0) {\n", pragma("critical"),
                    "guarded[2] += ", Term, ";\n}\n");
     } else {

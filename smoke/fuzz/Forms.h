@@ -82,6 +82,8 @@ struct InnerLoops {
   long Count = 1;
   /// The team's `thread_limit`, or the largest team.
   long ThreadLimit = 1024;
+  /// Leaves out most of what keeps several teams from sharing a row.
+  bool MaySplit = false;
 };
 
 /// The code for one row: loops that depend on each other, and serial code

@@ -55,7 +55,7 @@ std::string makeGeneral(Random &R, const Launch &Host, bool HasTeams,
     if (!R.oneIn(3))
       Items.clear();
     for (long Count = R.number({1, 1, 1, 2, 3}); Count; --Count)
-      Items.push_back(makeAtomic(R, text("y", Count), Host.overlaps(), Made));
+      Items.push_back(makeAtomic(R, text("y", Count), Host.overlaps()));
   }
 
   const bool HasLast = Made.TakesLastprivate && R.oneIn(6);

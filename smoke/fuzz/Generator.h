@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <random>
-#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -127,35 +126,6 @@ struct Clauses {
   std::string Teams, Distribute, Parallel;
 };
 
-/// What a kernel may have that decides whether it must be fused.
-enum class Feature {
-  /// An inner region with `num_threads` or `if`.
-  RowThreadClauses,
-  /// An inner region stores to a scalar or an array of its team.
-  TeamVariables,
-  /// The program counts without asking: outside the loop, or with a flag.
-  CountsTeams,
-  CountsThreads,
-  /// A combined loop around `parallel for`, or around `simd`.
-  NestedParallel,
-  NestedSimd,
-  /// `target parallel for`
-  NoTeams,
-  /// `target` around `parallel for`, with code before and after it.
-  NoTeamsWithCode,
-  /// The same with several regions, or one region with several loops.
-  NoTeamsSeveralLoops,
-  /// `teams` around `parallel`, as CUDA would have it.
-  Block,
-  BlockBesideDistribute,
-  Atomics,
-  AtomicsInTeamCode,
-  /// The program can tell its atomic updates from a reduction.
-  ObservedAtomics,
-  Grid,
-  OrderedSums
-};
-
 /// What goes around a loop body.
 struct Construct {
   Shape Form = Shape::Grid;
@@ -177,9 +147,19 @@ struct Construct {
   /// fused. Zero if the regions are few, or `RegionsMark` bounds their number.
   long RegionLength = 0;
   bool TakesLastprivate = false;
-  /// False if docs/fast-path.md allows a refusal.
+
+  /// The body has a parallel region, or waits for a lock that all teams share.
+  bool HasInnerRegion = false, WaitsForTeams = false;
+  /// The rows are the iterations of a combined loop around `parallel for`.
+  bool NestsParallelLoops = false;
+  /// A region numbers or counts its threads.
+  bool TellsThreadsApart = false;
+  /// The regions need not all have the same `num_threads`.
+  bool MixesTeamSizes = false;
+  /// The terms and updates that stand outside all parallel regions.
+  std::string TeamCode;
+  /// What `mustFuse` says of the finished region.
   bool MustFuse = true;
-  std::set<Feature> Features;
 
   void limitIterations(long Most) {
     MaxIterations = std::min(MaxIterations, Most);
@@ -193,7 +173,7 @@ struct Construct {
 };
 
 /// Whether it is a failure if the pass leaves this kernel alone.
-bool mustFuse(const Construct &Made);
+bool mustFuse(const Construct &Made, const std::string &Region);
 
 /// How the host starts a kernel.
 struct Launch {
@@ -221,8 +201,7 @@ Item makeScalar(Random &R, const std::string &Name);
 Item makeItem(Random &R, const std::string &Name);
 /// A mapped variable with atomic updates. Unless `IsShared` with other
 /// launches, the program may look at it on the way.
-Item makeAtomic(Random &R, const std::string &Name, bool IsShared,
-                Construct &Around);
+Item makeAtomic(Random &R, const std::string &Name, bool IsShared);
 /// Has one thread run all iterations, and read the total of its atomic updates.
 void watchRunningTotal(Random &R, Construct &Made);
 

@@ -21,17 +21,21 @@ struct Axis {
 };
 
 /// Defines the grid. The first axis is contiguous, and one depends on `n`.
-std::vector<Axis> makeAxes(Random &R, long Halo, Construct &Made) {
+std::vector<Axis> makeAxes(Random &R, long Halo, bool IsWide, Construct &Made) {
   std::vector<Axis> Axes(R.oneIn(3) ? 3 : 2);
-  const size_t Free = R.between(0, Axes.size() - 1);
-  const long Padding = R.number({0, 0, 0, 1, 4});
+  // Wide blocks need rows of 24 vectors or more, all aligned alike.
+  const long WideRow = IsWide ? R.number({102, 128, 131, 200, 260}) : 0;
+  const size_t Free = R.between(WideRow ? 1 : 0, Axes.size() - 1);
+  const long Padding =
+      WideRow ? -(WideRow + 2 * Halo) & 7 : R.number({0, 0, 0, 1, 4});
   long Points = 1, Cells = 1;
   for (size_t A = 0; A < Axes.size(); ++A) {
     Axes[A].Name = text("xyz"[A]);
     if (A == Free)
       continue;
     Axes[A].Extent =
-        Axes.size() == 2 || (A == 0 && R.oneIn(3))
+        A == 0 && WideRow ? WideRow
+        : Axes.size() == 2 || (A == 0 && R.oneIn(3))
             ? R.number({1, 2, 3, 4, 7, 16, 31, 32, 33, 64, 100, 128, 130, 260})
             : R.number({1, 2, 3, 4, 5, 8, 12, 17});
     Points *= Axes[A].Extent;
@@ -63,16 +67,18 @@ std::vector<Axis> makeAxes(Random &R, long Halo, Construct &Made) {
   return Axes;
 }
 
-void makeLoop(Random &R, long Halo, bool DeclaresCounter, Axis &A) {
+void makeLoop(Random &R, long Halo, bool DeclaresCounter, bool IsWide,
+              Axis &A) {
   const long End = A.Extent + Halo;
-  A.Type = !R.oneIn(6) ? pickCounterType(R)
-           : End < 127 ? R.pick({"int8_t", "uint8_t", "short"})
-           : End < 255 ? R.pick({"uint8_t", "short"})
-                       : R.pick({"short", "uint16_t"});
+  A.Type = IsWide        ? R.pick({"int", "long"})
+           : !R.oneIn(6) ? pickCounterType(R)
+           : End < 127   ? R.pick({"int8_t", "uint8_t", "short"})
+           : End < 255   ? R.pick({"uint8_t", "short"})
+                         : R.pick({"short", "uint16_t"});
   const std::string &X = A.Name;
   const std::string Low = text(A.Type, "(halo)"),
                     High = text(A.Type, "(halo + ", X, "_extent)");
-  const bool Descends = R.oneIn(6);
+  const bool Descends = !IsWide && R.oneIn(6);
   A.Position = Descends ? text("(", X, " - 1)") : X;
   A.Header = text("for (", DeclaresCounter ? A.Type + " " : "", X, " = ",
                   Descends ? text(High, "; ", X, " > ", Low, "; --")
@@ -153,16 +159,18 @@ std::string keepLast(const std::vector<Axis> &Axes, bool HasCounters,
 } // namespace
 
 std::string makeGrid(Random &R, Construct &Made) {
-  Made.Features.insert(Feature::Grid);
   const long Halo = R.number({0, 1, 1, 1, 2});
-  std::vector<Axis> Axes = makeAxes(R, Halo, Made);
-  const bool HasLast = R.oneIn(5);
+  // Nearly every other choice would keep the nest from having wide blocks.
+  const bool IsWide = R.oneIn(3);
+  std::vector<Axis> Axes = makeAxes(R, Halo, IsWide, Made);
+  const bool HasLast = !IsWide && R.oneIn(5);
   const bool KeepsCounters = HasLast && R.oneIn(2);
   const std::string Index =
-      R.pick({"int", "int", "long", "size_t", "unsigned"});
+      IsWide ? R.pick({"int", "long"})
+             : R.pick({"int", "int", "long", "size_t", "unsigned"});
   std::string Body = text("const ", Index, " k = 0");
   for (Axis &A : Axes) {
-    makeLoop(R, Halo, !KeepsCounters, A);
+    makeLoop(R, Halo, !KeepsCounters, IsWide, A);
     Body += text(" + ", Index, "(", A.Position, ") * ", A.Name, "_stride");
   }
   Body += ";\nconst auto i = x;\n";
@@ -173,7 +181,7 @@ std::string makeGrid(Random &R, Construct &Made) {
     Body += reduceChange(R, Made);
   Made.Form = !HasLast && R.oneIn(10) ? Shape::Loop : Shape::Grid;
   Made.IsSimd = Made.Form == Shape::Grid && R.oneIn(5);
-  if (R.oneIn(2))
+  if (R.oneIn(IsWide ? 6 : 2))
     Body += makeWork(R, Made).Code;
   if (R.oneIn(4))
     Made.With = makeClauses(R, Made.itemBytes());
@@ -190,8 +198,8 @@ std::string makeGrid(Random &R, Construct &Made) {
     Loops += A.Header;
   Loops += text("{\n", Body, "}\n");
 
-  const std::string Collapse =
-      text(" collapse(", !HasLast && R.oneIn(5) ? 2 : Axes.size(), ")");
+  const std::string Collapse = text(
+      " collapse(", !HasLast && !IsWide && R.oneIn(5) ? 2 : Axes.size(), ")");
   const Clauses &C = Made.With;
   const std::string Own =
       text(TargetMark, C.Teams, Collapse, " ", ReductionsMark);

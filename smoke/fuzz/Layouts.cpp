@@ -27,9 +27,11 @@ RowLayout::RowLayout(Random &R, Kind How, long Length, Construct &Made)
         ", ", Pitch, ", rows = least((n + pitch) / (pitch + 1), ", RegionsMark,
         ");\n");
   else
-    Made.Setup += text(
-        Define, "rows = ", How == Single ? "1" : R.constant(R.between(1, 4)),
-        ", width = n / rows, ", Pitch, ";\n");
+    // Up to three rows can have the 16,384 elements that teams share.
+    Made.Setup +=
+        text(Define, "rows = ",
+             How == Single ? "1" : R.constant(R.number({1, 1, 2, 2, 3, 4})),
+             ", width = n / rows, ", Pitch, ";\n");
 }
 
 std::string RowLayout::openRow(Random &R) const {

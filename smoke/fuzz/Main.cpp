@@ -40,33 +40,15 @@ static std::string makeRegion(Random &R, const Launch &Host, Construct &Made) {
   return makeGeneral(R, Host, !R.oneIn(12), Made);
 }
 
-/// Whether the address of a team's variable may reach code that the compiler
-/// does not look into, which it then takes for a write.
-static bool mayWriteToTeam(const Construct &Around, const std::string &Code) {
-  bool Escapes =
-      mentions(Code, "larger_apart(") || mentions(Code, "add_apart(two");
-  for (const char *Use : {"is_null_apart(", "uintptr_t(", "through_table("})
-    for (const char *Address : {"pair", "&floor"})
-      Escapes |= mentions(Code, text(Use, Address));
-  return Around.Form == Shape::Rows && Escapes;
-}
-
 /// The limits and refusals that follow from what the region's code holds.
 static void applyLimits(const Launch &Host, const std::string &Region,
                         Construct &Made) {
-  const bool HasLargeFrame = mentions(Region, "detour<6000>");
-  if (HasLargeFrame)
+  if (mentions(Region, "detour<6000>"))
     Made.limitIterations(500);
   // The sum of all launches must stay exact in a float.
   if (Host.overlaps())
     Made.limitIterations(10000);
-  // Items are on the stack three times for each reduction, of which rows have
-  // two, and a team's variables have a limit.
-  const bool MayFillStack =
-      Made.Form != Shape::Grid &&
-      (HasLargeFrame ||
-       Made.itemBytes() > (Made.Form == Shape::Rows ? 5000 : 10000));
-  Made.MustFuse &= !MayFillStack && !mayWriteToTeam(Made, Region);
+  Made.MustFuse = mustFuse(Made, Region);
 }
 
 /// Each row, and each chunk of a loop that is not fused, sets up and merges all
@@ -79,7 +61,7 @@ static long mostIterations(const Construct &Made) {
   const bool HasManyRegions =
       Made.Form == Shape::Rows || !Made.With.Distribute.empty();
   if (!Made.RegionLength ||
-      (mustFuse(Made) && (Made.itemBytes() < 100 || !HasManyRegions)))
+      (Made.MustFuse && (Made.itemBytes() < 100 || !HasManyRegions)))
     return Made.MaxIterations;
   return std::min(Made.MaxIterations, mostRegions(Made) * Made.RegionLength);
 }
@@ -125,9 +107,9 @@ static Kernel makeKernel(Random &R, unsigned long Number) {
   for (const std::string &Result : Made.Results)
     Saves += text("save(run, ", Result, ");\n");
 
-  Region = text(mustFuse(Made) ? "" : "// MAYBE FUSED\n",
+  Region = text(Made.MustFuse ? "" : "// MAYBE FUSED\n",
                 replaced(Region, ReductionsMark, Reductions));
-  const bool RegionsAreCheap = mustFuse(Made) && Made.itemBytes() < 100;
+  const bool RegionsAreCheap = Made.MustFuse && Made.itemBytes() < 100;
   const std::string Code =
       replaced(Setup + Host.wrap(R, Region, Made.Items) + Saves, RegionsMark,
                RegionsAreCheap ? "most_rows" : text(mostRegions(Made)));
@@ -135,7 +117,7 @@ static Kernel makeKernel(Random &R, unsigned long Number) {
                        replaced(Code, "@observed", Made.Observed), false) +
               makeFunction(text("serial", Number),
                            replaced(Code, "@observed", Made.Modelled), true),
-          makeEntry(R, Number, Made), mustFuse(Made)};
+          makeEntry(R, Number, Made), Made.MustFuse};
 }
 
 static bool parse(const char *Text, unsigned long &Value) {

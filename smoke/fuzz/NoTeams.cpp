@@ -7,7 +7,6 @@ namespace xteam::fuzz {
 /// One region, whose second loop needs the results of its first.
 static std::string makeTwoLoops(Random &R, const RowLayout &Layout,
                                 Construct &Made) {
-  Made.Features.insert(Feature::NoTeamsSeveralLoops);
   addShared(R.pick({"int", "long", "double"}), "sum", Made);
   const Work First = makeWork(R, Made);
   const Work Second = makeWork(R, Made);
@@ -46,8 +45,6 @@ std::string makeNoTeams(Random &R, Construct &Made) {
     return makeTwoLoops(R, Layout, Made);
   InnerLoops Loops;
   Loops.Count = R.oneIn(6) ? 2 : 1;
-  Made.Features.insert(Loops.Count == 1 ? Feature::NoTeamsWithCode
-                                        : Feature::NoTeamsSeveralLoops);
   const std::string Open =
       pragma(text("target ", TargetMark)) + Layout.openRow(R);
   return text(Open, makeRowBody(R, Layout, Loops, Made), "}\n");

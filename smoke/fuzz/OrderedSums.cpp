@@ -55,7 +55,6 @@ static std::string makeSums(Random &R, const RowLayout &Layout) {
 }
 
 std::string makeOrderedSums(Random &R, Construct &Made) {
-  Made.Features.insert(Feature::OrderedSums);
   const long Length = R.oneIn(5) ? R.between(0, 3000) : pickRowLength(R);
   const RowLayout Layout(R, R.oneIn(3) ? RowLayout::Sparse : RowLayout::Short,
                          Length, Made);

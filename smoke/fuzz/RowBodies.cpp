@@ -24,10 +24,11 @@ public:
       : R(R), Layout(Layout), Loops(Loops), Made(Made) {}
 
   std::string write() {
+    Made.MixesTeamSizes = Loops.Count > 1;
     std::string Code = "int known = factor;\n";
-    if (R.oneIn(3))
+    if (!Loops.MaySplit && R.oneIn(3))
       Code += total(7) + " += ints[row] + 1;\n";
-    if (R.oneIn(8))
+    if (!Loops.MaySplit && R.oneIn(8))
       Code += updateItems();
     for (Number = 0; Number < Loops.Count; ++Number)
       Code += writePass();
@@ -39,10 +40,6 @@ public:
 private:
   std::string name(const char *Stem) const { return text(Stem, Number); }
   bool isTeamLoop() const { return Loops.How == InnerLoops::Parallel; }
-  void note(Feature Found) {
-    if (isTeamLoop() && Made.Form == Shape::Rows)
-      Made.Features.insert(Found);
-  }
 
   /// Updates items across the rows, in the serial code.
   std::string updateItems() {
@@ -58,9 +55,7 @@ private:
       }
       Code += Name + " += known;\n";
     }
-    if (mentions(Code, "omp atomic"))
-      Made.Features.insert(isTeamLoop() ? Feature::AtomicsInTeamCode
-                                        : Feature::Atomics);
+    Made.TeamCode += Code;
     return text("{\nconst auto k = row;\n", Code, "}\n");
   }
 
@@ -78,8 +73,6 @@ private:
       if (Test == "false" || Test == "zero")
         P.MostThreads = 1;
     }
-    if (!P.Region.empty())
-      note(Feature::RowThreadClauses);
     if (R.oneIn(6))
       P.Loop += makeSchedule(R);
   }
@@ -140,9 +133,7 @@ private:
     if (Sum == name("sum")) {
       P.Before += text(R.pick({"int ", "float "}), Sum, " = 0;\n");
       P.After += text(total(Number), " = ", Sum, ";\n");
-      note(Feature::TeamVariables);
     }
-    Made.Features.insert(Feature::Atomics);
     P.Body += text(pragma("atomic"), Sum, " += ints[k];\n");
     P.After += text("known = digit_of(", Sum, ");\n");
   }
@@ -190,12 +181,11 @@ private:
       TeamValue = Kept;
       P.After += text("if (length) ", total(4), " += ", Kept, ";\n");
     }
-    note(Feature::TeamVariables);
   }
 
   /// Counts the region's threads, or those that get an iteration.
   void countThreads(Pass &P) {
-    Made.Features.insert(Feature::CountsThreads);
+    Made.TellsThreadsApart = true;
     const std::string Seen = name("seen");
     if (R.oneIn(2)) {
       const bool IsFlag = R.oneIn(2);
@@ -223,7 +213,7 @@ private:
     Pass P;
     if (Loops.How != InnerLoops::Simd)
       chooseThreads(P);
-    if (isTeamLoop() && R.oneIn(10))
+    if (isTeamLoop() && !Loops.MaySplit && R.oneIn(10))
       countThreads(P);
     Made.IsSimd = Loops.How == InnerLoops::Simd ||
                   (!mentions(P.Region, "seen") && R.oneIn(5));
@@ -239,9 +229,9 @@ private:
       reduce(P);
     if (!Reduces || R.oneIn(3))
       store(P);
-    if (R.oneIn(8))
+    if (!Loops.MaySplit && R.oneIn(8))
       writeToTeam(P);
-    if (R.oneIn(Loops.Count + 1)) {
+    if (R.oneIn(Loops.MaySplit ? 4 : Loops.Count + 1)) {
       const Work More = makeWork(R, Made);
       P.Body += More.Code;
       P.Region += More.Reductions;

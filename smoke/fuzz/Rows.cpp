@@ -46,12 +46,13 @@ static std::string countBusyTeams(const std::string &Teams, Construct &Made) {
 
 std::string makeRows(Random &R, Construct &Made) {
   Made.Form = Shape::Rows;
-  const RowLayout Layout = chooseLayout(R, 3, Made);
   InnerLoops Loops;
-  Loops.Count = Layout.isLong() && !R.oneIn(4) ? 1 : R.number({1, 1, 2, 2, 3});
-  const bool CountsTeams = R.oneIn(8);
+  Loops.MaySplit = R.oneIn(4);
+  const RowLayout Layout = chooseLayout(R, Loops.MaySplit ? 1 : 5, Made);
+  Loops.Count = Loops.MaySplit ? 1 : R.number({1, 1, 2, 2, 3});
+  const bool CountsTeams = !Loops.MaySplit && R.oneIn(8);
   const std::string Teams =
-      CountsTeams || R.oneIn(Layout.isLong() ? 4 : 2) ? pickTeams(R) : "";
+      CountsTeams || (!Loops.MaySplit && R.oneIn(2)) ? pickTeams(R) : "";
   std::string Clauses = Teams.empty() ? "" : text(" num_teams(", Teams, ")");
   if (R.oneIn(3)) {
     Loops.ThreadLimit = pickThreads(R);
@@ -67,7 +68,6 @@ std::string makeRows(Random &R, Construct &Made) {
   if (!CountsTeams)
     return text(openTeams(R, Clauses, "distribute", ""), Row, "}\n");
 
-  Made.Features.insert(Feature::CountsTeams);
   if (R.oneIn(3)) {
     Row += countBusyTeams(Teams, Made);
     return text(
@@ -86,8 +86,7 @@ std::string makeNested(Random &R, Construct &Made) {
   InnerLoops Loops;
   Loops.How = R.oneIn(3) ? InnerLoops::Simd : InnerLoops::NestedParallel;
   Loops.Count = R.number({1, 1, 1, 2});
-  Made.Features.insert(Loops.How == InnerLoops::Simd ? Feature::NestedSimd
-                                                     : Feature::NestedParallel);
+  Made.NestsParallelLoops = Loops.How == InnerLoops::NestedParallel;
   std::string Row = Layout.openRow(R);
   Row += makeRowBody(R, Layout, Loops, Made);
   Made.IsSimd = false;

@@ -11,7 +11,7 @@ Work makeUpdates(Random &R, long Most, Construct &Made) {
     const std::string Name = text("x", Made.Items.size());
     // A `loop` construct may hold no atomic one.
     const Item I = Made.Form != Shape::Loop && R.oneIn(7)
-                       ? makeAtomic(R, Name, false, Made)
+                       ? makeAtomic(R, Name, false)
                    : R.oneIn(2) ? makeScalar(R, Name)
                                 : makeItem(R, Name);
     Made.Items.push_back(I);
