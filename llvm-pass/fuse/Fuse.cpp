@@ -92,7 +92,8 @@ private:
     dropNeedlessLimits(K.F, Made.Known, Made.Map);
     if (!isEnabled(Step::SpreadInnerLoop))
       return Error::success();
-    if (const auto Staged = spreadInnerLoop(K.F, Made.Known, Made.Map)) {
+    if (const auto Staged = spreadInnerLoops(K.F, Made.Known, Made.Map)) {
+      Made.RowsAreTeams = Made.Map == Mapping::ThreadPerTeam;
       Made.Map = Mapping::GroupPerThread;
       Made.StagedBytes = *Staged;
     }
@@ -141,7 +142,8 @@ private:
       markStridingLoops(K.F);
     Made.Loops =
         emitLoops({K, Made.Known, Made.Map, Made.Items.Split.has_value(),
-                   Made.StagedBytes != 0});
+                   Made.StagedBytes != 0,
+                   Made.RowsAreTeams || Made.Map == Mapping::GroupPerTeam});
     // This adds branches, which would have kept the loops from getting tiles.
     if (isEnabled(Step::CarryInputs))
       carryInputs(K, Made.Arguments);

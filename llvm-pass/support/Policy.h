@@ -98,6 +98,8 @@ inline constexpr unsigned MaxTileCallBulk = 8;
 inline constexpr unsigned MinStridingStep = 32;
 /// A shorter one is over before tiles have been set up.
 inline constexpr unsigned MinTiledOwnTrips = 12;
+/// Tiles triple a loop's code, so only the first of a kernel's loops get them.
+inline constexpr unsigned MaxTiledOwnLoops = 8;
 
 /// Threads that follow a shorter innermost loop would not fill a sector.
 inline constexpr unsigned MinBlockColumns = 16;
@@ -109,6 +111,8 @@ inline constexpr unsigned MaxBlockIterations = 16;
 
 /// A serial loop that is never longer than this stays with its thread.
 inline constexpr unsigned MaxUnsharedTrips = 16;
+/// Each serial loop that lanes share is compiled several times.
+inline constexpr unsigned MaxSharedLoops = 4;
 /// The elements that keep one lane busy in a row's loop without tiles.
 inline constexpr unsigned MinLengthPerLane = 4;
 /// Where lanes would read no memory side by side, a row gets more than one only

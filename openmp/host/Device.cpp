@@ -33,7 +33,8 @@ Device::Device(int Number)
   std::string_view Uid = omp_get_uid_from_device(Number);
   if (std::optional<int> Nvidia = cuda::findDevice(Uid)) {
     Name = cuda::nameOf(*Nvidia);
-    Limits.ComputeUnits = cuda::attributeOf(*Nvidia, cuda::Multiprocessors);
+    Limits.ComputeUnits = std::max<uint32_t>(
+        cuda::attributeOf(*Nvidia, cuda::Multiprocessors), 1);
     Limits.SharedBytes = cuda::attributeOf(*Nvidia, cuda::MostSharedBytes);
     MayPoll = cuda::spinsWhileWaiting(*Nvidia);
   } else {

@@ -20,7 +20,7 @@ struct LaunchRequest {
 };
 
 struct DeviceLimits {
-  uint32_t ComputeUnits = 0;
+  uint32_t ComputeUnits = 1;
   /// The most shared memory that a team can ask for.
   uint32_t SharedBytes = 0;
 };

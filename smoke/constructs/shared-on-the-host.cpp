@@ -1,6 +1,6 @@
 // When a region runs on the host, its threads share one copy of a scalar that
 // is not mapped, also of one that is passed by address.
-// FUSED: 0 ONLY
+// FUSED: 1 ONLY
 
 #include "../smoke.h"
 

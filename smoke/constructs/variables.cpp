@@ -223,6 +223,7 @@ __attribute__((noinline)) static int walk_copy(Steps steps) {
 /// Workers follow pointers to the main thread's temporaries and parameters.
 static void temporaries(int one) {
   int lengths[2];
+  // MAYBE FUSED
 #pragma omp target map(from : lengths)
   {
     lengths[0] = walk(view_of(Steps{{one, 2}}));

@@ -142,8 +142,8 @@ TEST_F(RandomPlans, AlwaysGetALaunchWithinTheLimits) {
     LaunchRequest Request = {
         magnitude(64), 0, static_cast<uint32_t>(magnitude(12)), Round % 4 == 0};
     LaunchShape Shape =
-        chooseLaunch(Plan, Request, {static_cast<uint32_t>(magnitude(10)), 0},
-                     &Table)
+        chooseLaunch(Plan, Request,
+                     {static_cast<uint32_t>(1 + magnitude(10)), 0}, &Table)
             .Shape;
     ASSERT_TRUE(Shape.canRun(Plan)) << Round;
     ASSERT_GE(std::min(Shape.Teams, Shape.Threads), 1U) << Round;

@@ -32,6 +32,8 @@ struct Decisions {
   ItemPlan Items;
   LoopPlan Loops;
   ArgumentPlans Arguments;
+  /// A GroupPerThread kernel was ThreadPerTeam before.
+  bool RowsAreTeams = false;
   abi::Formula TeamSize{};
   /// Of shared memory, for the terms of sums that keep their order.
   uint64_t StagedBytes = 0;

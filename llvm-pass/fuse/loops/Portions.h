@@ -38,6 +38,8 @@ struct Dealer {
   bool SplitsRows;
   /// Whether each row's sums are staged in shared memory.
   bool StagesSums;
+  /// Whether the program gives each row to a team, and not to a thread.
+  bool RowsAreTeams;
 
   /// Whether the program fixed the number of those whom the loop is dealt to.
   Value *emitIsLaunchFixed(IRBuilderBase &B, const LoopNest &Nest) const;

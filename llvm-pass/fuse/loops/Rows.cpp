@@ -91,8 +91,7 @@ static Value *emitKeepsGroups(IRBuilderBase &B, const Dealer &Deal,
     if (Nest.isOuter())
       Keeps = B.CreateOr(Keeps, Deal.emitIsScheduled(B, Nest));
     // Only a `distribute` loop promises a row a whole team.
-    if (Nest.isOuter() ? Deal.Map == Mapping::GroupPerTeam
-                       : bool(Nest.schedule()))
+    if (Nest.isOuter() ? Deal.RowsAreTeams : bool(Nest.schedule()))
       Keeps = B.CreateOr(Keeps, Deal.emitIsLaunchFixed(B, Nest));
   }
   return Keeps;
@@ -119,8 +118,7 @@ RowGroups::RowGroups(const Dealer &Deal, ArrayRef<LoopNest> Loops,
     Plan.RowLength = estimateOf(Inner->wholeLength(), Outer->Next);
 
   B.SetInsertPoint(Outer->Begin);
-  Value *AsWritten =
-      B.getInt32(Deal.Map == Mapping::GroupPerThread ? 1 : abi::WholeTeam);
+  Value *AsWritten = B.getInt32(Deal.RowsAreTeams ? abi::WholeTeam : 1);
   ChunkLog2 = callRuntime(B, Runtime::RowChunk, Outer->tripCount());
   Plan.Groups = chooseGroupKind(Deal, Loops);
   if (Plan.Groups == abi::RowGroup::WholeTeam) {

@@ -1,5 +1,6 @@
 #include "fuse/model/Mapping.h"
 
+#include "support/Emit.h"
 #include "support/OwnCalls.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -68,6 +69,15 @@ Value *leadsGroup(IRBuilderBase &B, Mapping Map) {
 void syncGroupBefore(Instruction *I, Mapping Map) {
   IRBuilder<> B(I);
   callRuntime(B, Runtime::GroupSync, groupWidth(B, Map));
+}
+
+void leaveToLeader(Instruction *Write, Mapping Map) {
+  // The others may still have to read the old value, and then the new one.
+  syncGroupBefore(Write->getNextNode(), Map);
+  syncGroupBefore(Write, Map);
+  IRBuilder<> B(Write);
+  enterIf(B, leadsGroup(B, Map));
+  Write->moveBefore(B.GetInsertPoint());
 }
 
 } // namespace xteam::fuse

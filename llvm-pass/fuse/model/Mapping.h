@@ -70,6 +70,8 @@ void emitReturns(Function &F);
 
 Value *leadsGroup(IRBuilderBase &B, Mapping Map);
 void syncGroupBefore(Instruction *I, Mapping Map);
+/// For a write that all threads of a group reach with the same operands.
+void leaveToLeader(Instruction *Write, Mapping Map);
 
 } // namespace xteam::fuse
 

@@ -1,4 +1,4 @@
-// Turns a serial inner loop into a loop over lanes:
+// Turns each serial inner loop into a loop over lanes:
 //
 //   for (row over groups) {
 //     code before the loop, in every lane
@@ -82,18 +82,19 @@ static void reduceOverLanes(ArrayRef<Local> Locals, const Loop &Inner) {
                 });
 }
 
-/// The code around the loop may read what the loop or the tail writes.
-static void syncAroundWrites(const ParallelInnerLoop &Found) {
-  if (Found.TailWrites)
-    syncGroupBefore(&*Found.Tail->getFirstInsertionPt(), Map);
-  if (Found.Walks->write())
-    for (Instruction *Edge : {Found.Inner->getLoopPreheader()->getTerminator(),
-                              &Found.Inner->getExitBlock()->front()})
-      syncGroupBefore(Edge, Map);
+/// The code around the loops may read what they, or the first lane, write.
+static void syncAroundWrites(const ParallelRow &Row) {
+  if (Row.TailWrites)
+    syncGroupBefore(&*Row.Tail->getFirstInsertionPt(), Map);
+  for (const ParallelInnerLoop &Inner : Row.Loops)
+    if (Inner.Walks->write())
+      for (Instruction *Edge :
+           {Inner.Serial->getLoopPreheader()->getTerminator(),
+            &Inner.Serial->getExitBlock()->front()})
+        syncGroupBefore(Edge, Map);
 }
 
-static void leaveTailToLeader(BasicBlock &Tail, const Loop &Outer) {
-  BasicBlock *Latch = Outer.getLoopLatch();
+static void leaveTailToLeader(BasicBlock &Tail, BasicBlock *Latch) {
   BasicBlock *End = Latch->splitBasicBlock(Latch->getTerminator());
   // If the loop exits into the tail, its reduction and barriers are there, and
   // all lanes must reach them.
@@ -107,84 +108,127 @@ static void leaveTailToLeader(BasicBlock &Tail, const Loop &Outer) {
   Tail.getTerminator()->eraseFromParent();
 }
 
-/// The lanes run a copy of the loop. A group of one runs the loop itself, as it
-/// would gain nothing from staging its terms.
-static void spreadInOrder(const ParallelInnerLoop &Found, Value *Trips,
-                          Value *ThreadLimit, ArrayRef<Counter> Counters,
-                          ArrayRef<RowStream> Streams, LoopAnalyses &Analyses) {
-  IRBuilder<> B(Found.Inner->getLoopPreheader()->getTerminator());
-  Value *IsAlone = B.CreateICmpEQ(
-      callRuntime(B, Runtime::GroupSize, groupWidth(B, Map)), B.getInt32(1));
-  Value *Length = B.CreateZExt(Trips, B.getInt64Ty());
-  Trips =
-      B.CreateSelect(IsAlone, Constant::getNullValue(Trips->getType()), Trips);
-  ValueToValueMapTy Copies;
-  const Loop &Copy =
-      copyInFront(*Found.Inner, Trips, Counters, Copies, Analyses);
-  const LoopNest Marked = markSerialLoop(Copy, Level::Lanes, Trips, ThreadLimit,
-                                         copiesOf(Counters, Copies));
-  Marked.setWholeLength(Length);
-  stageSums(Marked, Copy,
-            map_to_vector(Found.Ordered,
-                          [&](const OrderedSum &Sum) {
-                            return *matchOrderedSum(
-                                *cast<PHINode>(Copies[Sum.Carried]), Copy);
-                          }),
-            Streams);
-}
+namespace {
+/// What the markers of an inner loop take, computed in its preheader.
+struct Bounds {
+  Value *Trips, *ThreadLimit;
+  SmallVector<Counter> Counters;
+  SmallVector<RowStream> Streams;
+};
+} // namespace
 
-static void spread(ParallelInnerLoop &Found, LoopAnalyses &Analyses) {
-  const Loop &Inner = *Found.Inner;
-  ScalarEvolution &SE = Analyses.SE;
-  SmallVector<Local> Locals;
-  for (const auto &[Carried, How] : Found.Reduced) {
-    SE.forgetValue(Carried);
-    Locals.push_back({moveToStack(*Carried, How, Inner), How});
-  }
-  Found.Nest.takeDimensions();
-  Found.Nest.setLevel(Level::Teams);
-  // As rows, its threads are bounded by the launch alone.
-  Found.Nest.setThreadLimit(nullptr);
-
+static Bounds emitBounds(const ParallelInnerLoop &Inner, const Loop &Outer,
+                         ScalarEvolution &SE) {
   SCEVExpander Expander(SE, "row");
-  IRBuilder<> B(Inner.getLoopPreheader()->getTerminator());
+  IRBuilder<> B(Inner.Serial->getLoopPreheader()->getTerminator());
   auto Expand = [&](const SCEV *S) {
     return Expander.expandCodeFor(S, S->getType(), B.GetInsertPoint());
   };
+  Bounds Made;
   // If a row's iterations may depend on each other, one lane runs them all.
-  Value *ThreadLimit = B.CreateSelect(Found.Walks->emitOverlap(Expander),
-                                      B.getInt32(1), B.getInt32(UINT32_MAX));
-  Value *Trips = Expand(SE.getBackedgeTakenCount(&Inner));
-  SmallVector<Counter> Counters;
-  for (auto [Phi, Step] : Found.Counters)
-    Counters.push_back({Phi, Expand(Step)});
-
-  const auto Streams = Found.Walks->emitStreams(Expander, *Found.Outer);
-
-  reduceOverLanes(Locals, Inner);
-  syncAroundWrites(Found);
-  if (Found.Ordered.empty())
-    markSerialLoop(Inner, Level::Lanes, Trips, ThreadLimit, Counters);
-  else
-    spreadInOrder(Found, Trips, ThreadLimit, Counters, Streams, Analyses);
-  leaveTailToLeader(*Found.Tail, *Found.Outer);
+  Made.ThreadLimit = B.CreateSelect(Inner.Walks->emitOverlap(Expander),
+                                    B.getInt32(1), B.getInt32(UINT32_MAX));
+  Made.Trips = Expand(SE.getBackedgeTakenCount(Inner.Serial));
+  for (auto [Phi, Step] : Inner.Counters)
+    Made.Counters.push_back({Phi, Expand(Step)});
+  Made.Streams = Inner.Walks->emitStreams(Expander, Outer);
+  return Made;
 }
 
-std::optional<uint64_t> spreadInnerLoop(Function &F, const Facts &Known,
-                                        Mapping Before) {
+/// The lanes run a copy of the loop. A group of one runs the loop itself, as it
+/// would gain nothing from staging its terms.
+static StagedLoop markCopy(const ParallelInnerLoop &Inner, const Bounds &Its,
+                           LoopAnalyses &Analyses) {
+  IRBuilder<> B(Inner.Serial->getLoopPreheader()->getTerminator());
+  Value *IsAlone = B.CreateICmpEQ(
+      callRuntime(B, Runtime::GroupSize, groupWidth(B, Map)), B.getInt32(1));
+  Value *Length = B.CreateZExt(Its.Trips, B.getInt64Ty());
+  Value *Trips = B.CreateSelect(
+      IsAlone, Constant::getNullValue(Its.Trips->getType()), Its.Trips);
+  ValueToValueMapTy Copies;
+  const Loop &Copy =
+      copyInFront(*Inner.Serial, Trips, Its.Counters, Copies, Analyses);
+  StagedLoop Staged{markSerialLoop(Copy, Level::Lanes, Trips, Its.ThreadLimit,
+                                   copiesOf(Its.Counters, Copies)),
+                    &Copy,
+                    {},
+                    Its.Streams};
+  Staged.Nest.setWholeLength(Length);
+  for (const OrderedSum &Sum : Inner.Ordered)
+    Staged.Sums.push_back(
+        *matchOrderedSum(*cast<PHINode>(Copies[Sum.Carried]), Copy));
+  return Staged;
+}
+
+static void spread(ParallelRow &Row, unsigned TermsPerLane,
+                   LoopAnalyses &Analyses) {
+  Row.Nest.takeDimensions();
+  Row.Nest.setLevel(Level::Teams);
+  // As rows, its threads are bounded by the launch alone.
+  Row.Nest.setThreadLimit(nullptr);
+
+  // Scalar evolution is asked before any loop changes its blocks.
+  std::vector<SmallVector<Local>> Locals;
+  for (const ParallelInnerLoop &Inner : Row.Loops) {
+    Locals.emplace_back();
+    for (const auto &[Carried, How] : Inner.Reduced) {
+      Analyses.SE.forgetValue(Carried);
+      Locals.back().push_back({moveToStack(*Carried, How, *Inner.Serial), How});
+    }
+  }
+  const auto AllBounds =
+      map_to_vector<1>(Row.Loops, [&](const ParallelInnerLoop &Inner) {
+        return emitBounds(Inner, *Row.Outer, Analyses.SE);
+      });
+  for (auto [Inner, Its] : zip(Row.Loops, Locals))
+    reduceOverLanes(Its, *Inner.Serial);
+  syncAroundWrites(Row);
+
+  std::vector<StagedLoop> Staged;
+  for (auto [Inner, Its] : zip(Row.Loops, AllBounds)) {
+    if (Inner.Ordered.empty())
+      markSerialLoop(*Inner.Serial, Level::Lanes, Its.Trips, Its.ThreadLimit,
+                     Its.Counters);
+    else
+      Staged.push_back(markCopy(Inner, Its, Analyses));
+  }
+  BasicBlock *Latch = Row.Outer->getLoopLatch();
+  for (const StagedLoop &Each : Staged)
+    stageSums(Each, TermsPerLane);
+  leaveTailToLeader(*Row.Tail, Latch);
+  for (StoreInst *Store : Row.Stores)
+    leaveToLeader(Store, Map);
+}
+
+/// Without `parallel`, a thread's items went straight into the grid step.
+static void addTeamStep(Function &F) {
+  if (const std::optional<Reduction> Across = findTeamsReduction(F)) {
+    IRBuilder<> B(Across->Call);
+    markReduction(B, Scope::Parallel, Across->combiner(),
+                  to_vector_of<Value *>(Across->items()));
+  }
+}
+
+std::optional<uint64_t> spreadInnerLoops(Function &F, const Facts &Known,
+                                         Mapping Before) {
   if (!mayRegroupThreads(F, Known, Before))
     return std::nullopt;
   hoistInvariants(F);
   LoopAnalyses Analyses(F);
-  auto Found = findParallelInnerLoop(F, Known, Analyses);
-  if (!Found)
+  auto Row = findParallelRow(F, Known, Analyses);
+  if (!Row)
     return std::nullopt;
-  const uint64_t Bytes = stagingBytes(Found->Ordered);
-  if (Bytes != 0 &&
-      (!isEnabled(Step::StageSums) || Bytes > policy::MaxStaticSharedBytes))
+  SmallVector<OrderedSum, 2> Sums;
+  for (const ParallelInnerLoop &Inner : Row->Loops)
+    append_range(Sums, Inner.Ordered);
+  const Staging Room = planStaging(Sums);
+  if (!Sums.empty() && (!isEnabled(Step::StageSums) ||
+                        Room.Bytes > policy::MaxStaticSharedBytes))
     return std::nullopt;
-  spread(*Found, Analyses);
-  return Bytes;
+  spread(*Row, Room.TermsPerLane, Analyses);
+  if (Before == Mapping::ThreadPerTeam)
+    addTeamStep(F);
+  return Room.Bytes;
 }
 
 } // namespace xteam::fuse

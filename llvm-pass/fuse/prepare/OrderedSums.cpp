@@ -19,14 +19,6 @@ namespace {
 
 constexpr Mapping OfLanes = Mapping::GroupPerThread;
 
-unsigned termsPerLane(ArrayRef<OrderedSum> Sums) {
-  unsigned Bytes = 0;
-  for (const OrderedSum &Sum : Sums)
-    Bytes += Sum.bytesPerIteration();
-  return std::clamp(bit_floor(policy::StagedBytesPerLane / Bytes), 1U,
-                    policy::MaxStagedTermsPerLane);
-}
-
 /// The padding puts the terms that neighbouring groups add in other banks.
 unsigned bytesPerLane(const OrderedSum &Sum, unsigned Terms) {
   return Terms * Sum.Carried->getType()->getPrimitiveSizeInBits() / 8 +
@@ -60,6 +52,8 @@ Value *emitFactor(const OrderedSum &Sum, Value *V, bool IsRight) {
 struct Stage {
   AllocaInst *Total;
   SmallVector<Value *, 2> Factors;
+  /// As in OrderedSum.
+  CmpInst::Predicate KeepsOldIf;
 
   Value *at(IRBuilderBase &B, unsigned Factor, Value *Index) const {
     return B.CreateGEP(Total->getAllocatedType(), Factors[Factor], Index);
@@ -71,17 +65,22 @@ struct Stage {
     for (const unsigned Factor : seq(Factors.size()))
       Operands.push_back(B.CreateLoad(Number, at(B, Factor, Index)));
     Operands.push_back(B.CreateLoad(Number, Total));
-    B.CreateStore(Factors.size() == 1
-                      ? B.CreateFAdd(Operands[1], Operands[0])
-                      : B.CreateIntrinsic(Intrinsic::fmuladd, Number, Operands),
-                  Total);
+    Value *Old = Operands.back(), *New = nullptr;
+    if (KeepsOldIf != CmpInst::BAD_FCMP_PREDICATE)
+      New = B.CreateSelect(B.CreateFCmp(KeepsOldIf, Old, Operands[0]), Old,
+                           Operands[0]);
+    else if (Factors.size() == 1)
+      New = B.CreateFAdd(Old, Operands[0]);
+    else
+      New = B.CreateIntrinsic(Intrinsic::fmuladd, Number, Operands);
+    B.CreateStore(New, Total);
   }
 };
 
 Stage createStage(IRBuilderBase &B, const OrderedSum &Sum, unsigned Terms,
                   Value *Shares) {
   Function &F = *Sum.Carried->getFunction();
-  Stage Made{createStackSlot(F, Sum.Carried->getType()), {}};
+  Stage Made{createStackSlot(F, Sum.Carried->getType()), {}, Sum.KeepsOldIf};
   B.CreateStore(Sum.Carried->getIncomingValueForBlock(B.GetInsertBlock()),
                 Made.Total);
   Value *FirstThread = B.CreateSub(
@@ -105,20 +104,28 @@ Stage createStage(IRBuilderBase &B, const OrderedSum &Sum, unsigned Terms,
 
 } // namespace
 
-uint64_t stagingBytes(ArrayRef<OrderedSum> Sums) {
-  uint64_t Bytes = 0;
+Staging planStaging(ArrayRef<OrderedSum> Sums) {
+  unsigned PerIteration = 0;
   for (const OrderedSum &Sum : Sums)
-    Bytes += (1 + Sum.hasProducts()) * bytesPerLane(Sum, termsPerLane(Sums));
-  return Bytes * abi::PortableTeamSize;
+    PerIteration += Sum.bytesPerIteration();
+  Staging Plan{std::clamp(bit_floor(policy::StagedBytesPerLane /
+                                    std::max(PerIteration, 1U)),
+                          1U, policy::MaxStagedTermsPerLane),
+               0};
+  for (const OrderedSum &Sum : Sums)
+    Plan.Bytes += (1 + Sum.hasProducts()) *
+                  bytesPerLane(Sum, Plan.TermsPerLane) *
+                  uint64_t{abi::PortableTeamSize};
+  return Plan;
 }
 
-void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums,
-               ArrayRef<RowStream> Streams) {
+void stageSums(const StagedLoop &Staged, unsigned Terms) {
+  const auto &[Nest, Marked, Sums, Streams] = Staged;
+  const Loop &L = *Marked;
   BasicBlock *Preheader = L.getLoopPreheader(), *Latch = L.getLoopLatch(),
              *Exit = L.getExitBlock();
   Function &F = *Preheader->getParent();
   IRBuilder<> B(Nest.Begin);
-  const unsigned Terms = termsPerLane(Sums);
   // In a smaller team, each lane has the room of several.
   Value *Shares = B.CreateUDiv(
       B.getInt32(abi::PortableTeamSize),
@@ -154,16 +161,16 @@ void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums,
   Nest.Next->replaceUsesWithIf(InRow,
                                [&](Use &U) { return U.getUser() != InRow; });
 
-  for (auto [Sum, Staged] : zip(Sums, Stages)) {
-    for (const unsigned Factor : seq(Staged.Factors.size())) {
+  for (auto [Sum, Its] : zip(Sums, Stages)) {
+    for (const unsigned Factor : seq(Its.Factors.size())) {
       Value *Stored = emitFactor(
           Sum, Sum.Carried->getIncomingValueForBlock(Latch), Factor == 1);
       B.SetInsertPoint(Latch->getTerminator());
-      B.CreateStore(Stored, Staged.at(B, Factor, Nest.Next));
+      B.CreateStore(Stored, Its.at(B, Factor, Nest.Next));
     }
     B.SetInsertPoint(Exit->getFirstInsertionPt());
     Sum.Carried->replaceUsesWithIf(
-        B.CreateLoad(Sum.Carried->getType(), Staged.Total),
+        B.CreateLoad(Sum.Carried->getType(), Its.Total),
         [&](Use &U) { return !L.contains(cast<Instruction>(U.getUser())); });
     Sum.Carried->replaceAllUsesWith(PoisonValue::get(Sum.Carried->getType()));
     Sum.Carried->eraseFromParent();
@@ -189,8 +196,8 @@ void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums,
   B.SetInsertPoint(Backedge);
   Value *Index =
       createLoop(B, Level::Own, Length, B.getInt32Ty(), nullptr).Next;
-  for (const Stage &Staged : Stages)
-    Staged.add(B, Index);
+  for (const Stage &Its : Stages)
+    Its.add(B, Index);
   syncGroupBefore(Backedge, OfLanes);
 }
 

@@ -9,12 +9,25 @@
 
 namespace xteam::fuse {
 
-/// The shared memory that a team needs for these sums.
-uint64_t stagingBytes(ArrayRef<OrderedSum> Sums);
+/// For all sums of a kernel.
+struct Staging {
+  /// Of each sum, in a team of PortableTeamSize.
+  unsigned TermsPerLane;
+  /// Of shared memory.
+  uint64_t Bytes;
+};
 
-/// `Nest` marks `L`, a loop over lanes that carries `Sums` alone.
-void stageSums(const LoopNest &Nest, const Loop &L, ArrayRef<OrderedSum> Sums,
-               ArrayRef<RowStream> Streams);
+Staging planStaging(ArrayRef<OrderedSum> Sums);
+
+/// A loop over lanes whose only phis are these sums.
+struct StagedLoop {
+  LoopNest Nest;
+  const Loop *Marked;
+  SmallVector<OrderedSum, 2> Sums;
+  SmallVector<RowStream> Streams;
+};
+
+void stageSums(const StagedLoop &Staged, unsigned Terms);
 
 } // namespace xteam::fuse
 

@@ -59,10 +59,11 @@ void dropNeedlessSchedules(Function &F, const Facts &Known);
 /// Lets a row have more threads than its clause allows, if it cannot tell.
 void dropNeedlessLimits(Function &F, const Facts &Known, Mapping Map);
 
-/// Spreads a serial inner loop that walks along a row of memory over the lanes
-/// of a group, if it can. Returns the shared memory that its sums then take.
-std::optional<uint64_t> spreadInnerLoop(Function &F, const Facts &Known,
-                                        Mapping Map);
+/// Spreads the serial inner loops that walk along a row of memory over the
+/// lanes of a group, if it can. Returns the shared memory that its sums then
+/// take.
+std::optional<uint64_t> spreadInnerLoops(Function &F, const Facts &Known,
+                                         Mapping Map);
 
 /// Lets a launch give each row several teams, if the program cannot tell.
 std::optional<RowSplit> splitRows(Function &F, const Facts &Known,

@@ -1,14 +1,14 @@
 #include "fuse/prove/InnerLoop.h"
 
+#include "fuse/model/Reduction.h"
 #include "fuse/prove/Order.h"
 #include "support/Memory.h"
-#include "support/OwnCalls.h"
+
 #include "support/Policy.h"
 
 namespace xteam::fuse {
 
-/// Whether `L` ends only by a test at its top, which may run once more or less.
-static bool testsAtTop(const Loop &L) {
+bool testsAtTop(const Loop &L) {
   BasicBlock *Header = L.getHeader();
   return L.isLoopSimplifyForm() && L.getExitingBlock() == Header &&
          L.getLoopLatch() != Header &&
@@ -43,35 +43,43 @@ BasicBlock *findTail(const Loop &Outer, const Loop &Inner,
   return Tail;
 }
 
-/// Before the tail only the inner loop may write, and of private memory only
-/// reduction items, by updating them. Each thread's items then hold its part.
-static bool repeatsNoEffect(ParallelInnerLoop &Found, const DominatorTree &DT,
+/// Of private memory, the inner loops may write only reduction items, by
+/// updating them. Each thread's items then hold its part. The code around the
+/// loops may write nothing before the tail but what one lane can store for all.
+static bool repeatsNoEffect(ParallelRow &Row, const DominatorTree &DT,
                             const MemoryVisibility &Memory) {
-  SmallPtrSet<const Instruction *, 8> Updating;
+  using enum Visibility;
+  SmallPtrSet<const Instruction *, 8> Allowed;
   SmallSetVector<Value *, 4> Updated;
-  for (BasicBlock *Block : Found.Inner->blocks())
-    for (Instruction &I : *Block)
-      if (const auto U = matchUpdate(I);
-          U && Memory.writtenBy(I) == Visibility::Private) {
-        Updating.insert({U->Old, U->Store});
-        Updated.insert(objectOf(U->Store->getPointerOperand()));
+  for (const ParallelInnerLoop &Inner : Row.Loops)
+    for (BasicBlock *Block : Inner.Serial->blocks())
+      for (Instruction &I : *Block) {
+        if (Memory.writtenBy(I) == Public)
+          Allowed.insert(&I);
+        if (const auto U = matchUpdate(I);
+            U && Memory.writtenBy(I) == Private) {
+          Allowed.insert({U->Old, U->Store});
+          Updated.insert(objectOf(U->Store->getPointerOperand()));
+        }
       }
 
-  using enum Visibility;
-  for (BasicBlock *Block : Found.Outer->blocks()) {
+  for (BasicBlock *Block : Row.Outer->blocks()) {
     for (Instruction &I : *Block) {
       const Visibility Read = Memory.readBy(I), Written = Memory.writtenBy(I);
-      const bool CanRepeat =
-          (Read == None || Read == Public) &&
-          (Written == None || (Written == Public && Found.Inner->contains(&I)));
-      if (DT.dominates(Found.Tail, Block))
-        Found.TailWrites |= Written >= Public;
-      else if (!CanRepeat && !Updating.contains(&I))
+      auto *Store = dyn_cast<StoreInst>(&I);
+      if (DT.dominates(Row.Tail, Block))
+        Row.TailWrites |= Written >= Public;
+      else if (Allowed.contains(&I) ||
+               (Written == None && (Read == None || Read == Public)))
+        continue;
+      else if (Store && Store->isSimple() && Written == Public)
+        Row.Stores.push_back(Store);
+      else
         return false;
     }
   }
-  return Found.Outer->getExitingBlock() == Found.Outer->getHeader() &&
-         areOnlyUpdated(*Found.Tail->getParent(), Mapping::Grid,
+  return Row.Outer->getExitingBlock() == Row.Outer->getHeader() &&
+         areOnlyUpdated(*Row.Tail->getParent(), Mapping::Grid,
                         Updated.getArrayRef());
 }
 
@@ -105,14 +113,17 @@ static std::optional<Combination> matchReduction(PHINode &Carried,
   const bool MayRegroup =
       Carried.getType()->isIntegerTy() || isSimd(L) ||
       all_of(Found->Steps, [](const Instruction *Step) {
-        return isa<FPMathOperator>(Step) && Step->hasAllowReassoc();
+        // `fmax` may return either of two zeros.
+        return match(Step, m_CombineOr(m_FMaxNum(m_Value(), m_Value()),
+                                       m_FMinNum(m_Value(), m_Value()))) ||
+               (isa<FPMathOperator>(Step) && Step->hasAllowReassoc());
       });
   return MayRegroup ? Found : std::nullopt;
 }
 
 static bool carriesOnlyReductions(ParallelInnerLoop &Found,
                                   ScalarEvolution &SE) {
-  const Loop &L = *Found.Inner;
+  const Loop &L = *Found.Serial;
   if (!L.getExitBlock()->phis().empty())
     return false;
   for (Instruction &I : *L.getHeader()) {
@@ -134,98 +145,71 @@ static bool carriesOnlyReductions(ParallelInnerLoop &Found,
                [&](User *U) { return !L.contains(cast<Instruction>(U)); }))
       return false;
   }
-  // Staging takes teams of a size that a schedule might not have counted on.
-  return Found.Ordered.empty() ||
-         (Found.Reduced.empty() && !Found.Nest.schedule());
+  return true;
 }
 
 bool mayRegroupThreads(Function &F, const Facts &Known, Mapping Map) {
+  // Where each thread stands for a team, its items take no team step yet. Only
+  // scalars can be given one.
+  if (Map == Mapping::ThreadPerTeam)
+    return Known.Counting == abi::TeamCount::Hidden && !Known.HasNoTeams &&
+           !Known.RepeatsLoop &&
+           all_of(findItems(F), [](const AllocaInst *Item) {
+             return bytesOf(*Item) <= abi::LargestScalarBytes;
+           });
   return Map == Mapping::Grid && !Known.Waits && !Known.RepeatsLoop &&
          !Known.isObserved() && findChunkRepeats(F).empty();
 }
 
-std::optional<ParallelInnerLoop>
-findParallelInnerLoop(Function &F, const Facts &Known, LoopAnalyses &Analyses) {
+/// Adds `Serial` to the row's loops, if lanes can share it.
+static bool addLoop(ParallelRow &Row, Loop &Serial,
+                    const MemoryVisibility &Memory, LoopAnalyses &Analyses) {
+  if (!isCounted(Serial, Analyses.SE))
+    return false;
+  ParallelInnerLoop &Added = Row.Loops.emplace_back(ParallelInnerLoop{
+      &Serial, std::make_unique<RowWalks>(Serial, Analyses.SE)});
+  BasicBlock *After = findTail(*Row.Outer, Serial, Analyses.DT);
+  if (!After || !Added.Walks->areIndependent(Memory) ||
+      !carriesOnlyReductions(Added, Analyses.SE))
+    return false;
+  if (!Row.Tail || Analyses.DT.dominates(Row.Tail, After))
+    Row.Tail = After;
+  // Staging takes teams of a size that a schedule might not have counted on.
+  return Added.Ordered.empty() || !Row.Nest.schedule();
+}
+
+std::optional<ParallelRow> findParallelRow(Function &F, const Facts &Known,
+                                           LoopAnalyses &Analyses) {
   const SmallVector<LoopNest> Loops = findLoops(F);
   if (Loops.size() != 1 ||
       (Loops.front().hasThreadLimit() &&
        Known.Counting != abi::TeamCount::Hidden) ||
       relianceOf(Loops.front(), Known) == Reliance::Always)
     return std::nullopt;
-
-  Loop *Outer = Loops.front().loop(Analyses.LI), *Inner = Outer;
-  if (!Outer || Outer->isInnermost() || !Outer->getLoopLatch() ||
-      !Outer->getHeader()->phis().empty())
-    return std::nullopt;
-  while (Inner->getSubLoops().size() == 1)
-    Inner = Inner->getSubLoops().front();
-  const unsigned MostTests = Analyses.SE.getSmallConstantMaxTripCount(Inner);
-  if (!Inner->isInnermost() || !isCounted(*Inner, Analyses.SE) ||
-      (MostTests != 0 && MostTests <= policy::MaxUnsharedTrips))
+  ParallelRow Row{Loops.front(), Loops.front().loop(Analyses.LI)};
+  if (!Row.Outer || !Row.Outer->getLoopLatch() ||
+      !Row.Outer->getHeader()->phis().empty())
     return std::nullopt;
 
-  ParallelInnerLoop Found{Loops.front(),
-                          Outer,
-                          Inner,
-                          findTail(*Outer, *Inner, Analyses.DT),
-                          /*TailWrites=*/false,
-                          std::make_unique<RowWalks>(*Inner, Analyses.SE),
-                          /*Counters=*/{},
-                          /*Reduced=*/{},
-                          /*Ordered=*/{}};
   const MemoryVisibility Memory(F);
-  if (!Found.Tail || !Found.Walks->areIndependent(Memory) ||
-      !(isSimd(*Inner) ||
-        Found.Walks->followRowsOf(*Outer, *Found.Nest.Next)) ||
-      !repeatsNoEffect(Found, Analyses.DT, Memory) ||
-      !carriesOnlyReductions(Found, Analyses.SE))
-    return std::nullopt;
-  return Found;
-}
-
-static std::optional<StridingLoop> matchStriding(Loop &L) {
-  if (!L.isInnermost() || !testsAtTop(L))
-    return std::nullopt;
-  auto *Branch = cast<BranchInst>(L.getHeader()->getTerminator());
-  auto *Test = dyn_cast<ICmpInst>(Branch->getCondition());
-  if (!Test)
-    return std::nullopt;
-  const bool IsSwapped = L.isLoopInvariant(Test->getOperand(0));
-  Value *Tested = Test->getOperand(IsSwapped);
-  StridingLoop Found{
-      &L, dyn_cast<PHINode>(Tested), nullptr, Test->getOperand(!IsSwapped),
-      IsSwapped ? Test->getSwappedPredicate() : Test->getPredicate()};
-  if (!L.contains(Branch->getSuccessor(0)))
-    Found.GoesOnIf = CmpInst::getInversePredicate(Found.GoesOnIf);
-  if (!Found.Phi || Found.Phi->getParent() != L.getHeader() ||
-      !L.isLoopInvariant(Found.Bound) ||
-      !(Tested->getType()->isIntegerTy(32) ||
-        Tested->getType()->isIntegerTy(64)) ||
-      !(ICmpInst::isLT(Found.GoesOnIf) || ICmpInst::isLE(Found.GoesOnIf)) ||
-      !match(Found.Phi->getIncomingValueForBlock(L.getLoopLatch()),
-             m_c_Add(m_Specific(Tested), m_Value(Found.Step))) ||
-      !L.isLoopInvariant(Found.Step))
-    return std::nullopt;
-  return Found;
-}
-
-SmallVector<StridingLoop> findStridingLoops(Function &F, const LoopInfo &LI) {
-  const MemoryVisibility Memory(F);
-  SmallVector<StridingLoop> All;
-  for (Loop *L : LI.getLoopsInPreorder()) {
-    const auto Found = matchStriding(*L);
-    if (!Found)
-      continue;
-    bool Loads = false, IsPlain = true;
-    for (BasicBlock *Block : L->blocks())
-      for (Instruction &I : *Block) {
-        Loads |= Memory.readBy(I) == Visibility::Public;
-        IsPlain &= Memory.writtenBy(I) < Visibility::Public && !isMarker(I);
-      }
-    if (Loads && IsPlain)
-      All.push_back(*Found);
+  const auto All = Row.Outer->getLoopsInPreorder();
+  for (Loop *Serial : drop_begin(All)) {
+    const unsigned MostTests = Analyses.SE.getSmallConstantMaxTripCount(Serial);
+    if (Serial->isInnermost() &&
+        (MostTests == 0 || MostTests > policy::MaxUnsharedTrips) &&
+        (Row.Loops.size() == policy::MaxSharedLoops ||
+         !addLoop(Row, *Serial, Memory, Analyses)))
+      return std::nullopt;
   }
-  return All;
+  const bool Gains =
+      !Row.Loops.empty() &&
+      all_of(Row.Loops, [&](const ParallelInnerLoop &Inner) {
+        return isSimd(*Inner.Serial) ||
+               Inner.Walks->followRowsOf(*Row.Outer, *Row.Nest.Next);
+      });
+  if (!Gains || !repeatsNoEffect(Row, Analyses.DT, Memory))
+    return std::nullopt;
+  return Row;
 }
 
 } // namespace xteam::fuse

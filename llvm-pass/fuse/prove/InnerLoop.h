@@ -1,7 +1,7 @@
 // With the pragma on the outer of two loops, each thread walks along a row of
 // its own, and no two threads' loads coalesce. Could the lanes of a group run
-// the inner loop together? All would repeat the code before it, and the first
-// would run the code after it, the *tail*.
+// each inner loop together? All would repeat the code around those, and the
+// first would run the code after the last, the *tail*.
 
 #ifndef XTEAM_FUSE_PROVE_INNERLOOP_H
 #define XTEAM_FUSE_PROVE_INNERLOOP_H
@@ -17,18 +17,28 @@ namespace xteam::fuse {
 
 /// An inner loop that tests at its top, and carries only counters and items.
 struct ParallelInnerLoop {
-  LoopNest Nest;
-  Loop *Outer, *Inner;
-  /// The first block after the inner loops that every row runs.
-  BasicBlock *Tail;
-  bool TailWrites;
+  Loop *Serial;
   std::unique_ptr<RowWalks> Walks;
   /// The phis of its header, with their steps or their operators.
-  SmallVector<std::pair<PHINode *, const SCEV *>> Counters;
-  SmallVector<std::pair<PHINode *, Combination>> Reduced;
-  /// Only if none is reduced.
-  SmallVector<OrderedSum, 2> Ordered;
+  SmallVector<std::pair<PHINode *, const SCEV *>> Counters = {};
+  SmallVector<std::pair<PHINode *, Combination>> Reduced = {};
+  SmallVector<OrderedSum, 2> Ordered = {};
 };
+
+/// The body of a worksharing loop, with all its long inner loops.
+struct ParallelRow {
+  LoopNest Nest;
+  Loop *Outer;
+  std::vector<ParallelInnerLoop> Loops = {};
+  /// The first block after the inner loops that every row runs.
+  BasicBlock *Tail = nullptr;
+  bool TailWrites = false;
+  /// Those to public memory before the tail, but outside the loops.
+  SmallVector<StoreInst *> Stores = {};
+};
+
+/// Whether `L` ends only by a test at its top, which may run once more or less.
+bool testsAtTop(const Loop &L);
 
 /// The first block after `Inner` that every iteration of `Outer` runs, if any.
 BasicBlock *findTail(const Loop &Outer, const Loop &Inner,
@@ -39,21 +49,8 @@ bool mayRegroupThreads(Function &F, const Facts &Known, Mapping Map);
 
 /// For a kernel that passes that test, with its invariants hoisted. The result
 /// refers to `Analyses`.
-std::optional<ParallelInnerLoop>
-findParallelInnerLoop(Function &F, const Facts &Known, LoopAnalyses &Analyses);
-
-/// `for (; Phi < Bound; Phi += Step)`, as in a grid-stride loop. It writes
-/// nothing that others see, so its loads may run any number of iterations
-/// ahead.
-struct StridingLoop {
-  Loop *Serial;
-  PHINode *Phi;
-  Value *Step, *Bound;
-  CmpInst::Predicate GoesOnIf;
-};
-
-/// For a kernel with its invariants hoisted.
-SmallVector<StridingLoop> findStridingLoops(Function &F, const LoopInfo &LI);
+std::optional<ParallelRow> findParallelRow(Function &F, const Facts &Known,
+                                           LoopAnalyses &Analyses);
 
 } // namespace xteam::fuse
 

@@ -20,11 +20,38 @@ static std::optional<Term> matchAddition(Instruction &I, Value *Sum) {
   return Added;
 }
 
+/// `old = old compares to x ? old : x`, in any order of the operands.
+static bool matchExtreme(OrderedSum &Sum, const Loop &L) {
+  auto *Choice = dyn_cast<SelectInst>(
+      Sum.Carried->getIncomingValueForBlock(L.getLoopLatch()));
+  if (!Choice || !Choice->hasOneUse())
+    return false;
+  const bool KeepsIfTrue = Choice->getTrueValue() == Sum.Carried;
+  Value *Other = KeepsIfTrue ? Choice->getFalseValue() : Choice->getTrueValue();
+  auto *Test = dyn_cast<FCmpInst>(Choice->getCondition());
+  if (!Test || !Test->hasOneUse() ||
+      !is_contained(drop_begin(Choice->operands()), Sum.Carried) ||
+      !is_contained(Test->operands(), Sum.Carried) ||
+      !is_contained(Test->operands(), Other) || Other == Sum.Carried ||
+      count_if(Sum.Carried->users(),
+               [&](User *U) { return L.contains(cast<Instruction>(U)); }) != 2)
+    return false;
+  const CmpInst::Predicate OldFirst = Test->getOperand(0) == Sum.Carried
+                                          ? Test->getPredicate()
+                                          : Test->getSwappedPredicate();
+  Sum.KeepsOldIf =
+      KeepsIfTrue ? OldFirst : CmpInst::getInversePredicate(OldFirst);
+  Sum.Additions[Choice] = {Other, nullptr, false};
+  return true;
+}
+
 std::optional<OrderedSum> matchOrderedSum(PHINode &Carried, const Loop &L) {
   if (!Carried.getType()->isFloatTy() && !Carried.getType()->isDoubleTy())
     return std::nullopt;
   OrderedSum Sum;
   Sum.Carried = &Carried;
+  if (matchExtreme(Sum, L))
+    return Sum;
   // All values that the sum goes through, and the uses that pass them on.
   SmallSetVector<Value *, 8> Values;
   Use &AtLatch =

@@ -19,6 +19,11 @@ struct OrderedSum {
   PHINode *Carried = nullptr;
   SmallDenseMap<Value *, Term> Additions;
 
+  /// For a minimum or maximum that is written as a choice:
+  /// it keeps its value if this holds with the term. Which zero it ends with,
+  /// and what a NaN does, depends on the order.
+  CmpInst::Predicate KeepsOldIf = CmpInst::BAD_FCMP_PREDICATE;
+
   /// Whether a product may be added without being rounded first.
   bool hasProducts() const {
     return any_of(Additions.values(), [](const Term &T) { return T.Right; });

@@ -6,6 +6,8 @@
 #include "kmpc/Fortran.h"
 #include "kmpc/Parallel.h"
 #include "kmpc/Variables.h"
+#include "support/CallEffects.h"
+#include "support/CallGraph.h"
 #include "support/Emit.h"
 #include "support/Flow.h"
 #include "support/Memory.h"
@@ -83,7 +85,45 @@ Error markRegions(Function &F, const CombinedLoops &Combined,
   return Error::success();
 }
 
+static bool sharesLoop(ParallelCall Open) {
+  return !Open.region() ||
+         any_of(findReached(*Open.region()), [](const Function *Part) {
+           return is_contained(
+               {Fn::ForInit, Fn::DispatchInit, Fn::ForLoop, Fn::Parallel},
+               kmpc::identify(Part));
+         });
+}
+
+/// A nested region has one thread. With no loop to share, it is plain code.
+static Error dissolveNestedRegions(Function &F) {
+  SmallVector<Region> Nested;
+  for (const ParallelCall Open : ParallelCall::in(F)) {
+    Expected<Region> Opened = callRegionDirectly(Open, /*IsCombined=*/false);
+    if (!Opened)
+      return Opened.takeError();
+    Nested.push_back(*Opened);
+    if (Opened->Limit)
+      Opened->Limit->eraseFromParent();
+  }
+  inlineCallees(F);
+  const DominatorTree DT(F);
+  for (CallInst *Call : allOf<CallInst>(F)) {
+    if (none_of(Nested, [&](const Region &R) { return R.contains(Call, DT); }))
+      continue;
+    if (kmpc::isCall(Call, Fn::ParallelReduce))
+      Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), 1));
+    if (kmpc::isCall(Call, {Fn::ParallelReduce, Fn::Barrier}))
+      Call->eraseFromParent();
+    else if (classify(*Call) >= CallKind::AsksThread &&
+             !kmpc::isCall(Call, Fn::GlobalThreadNumber))
+      return refuse("a nested region may ask for its thread");
+  }
+  return Error::success();
+}
+
 Error markNestedRegions(Function &F, Constructs &Found) {
+  if (none_of(ParallelCall::in(F), sharesLoop))
+    return dissolveNestedRegions(F);
   for (const LoopNest &Nest : findLoops(F)) {
     if (Nest.level() != Level::Grid || Nest.schedule())
       return refuse("it has a parallel region in a loop with a schedule");
