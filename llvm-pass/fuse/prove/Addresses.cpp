@@ -38,7 +38,8 @@ bool publishesAddress(Function &F, ArrayRef<WeakVH> Variables) {
   return any_of(instructions(F), [&](Instruction &I) {
     return isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I) &&
            Memory.writtenBy(I) == Visibility::Public &&
-           IsAddressOfOne(I.getOperand(isa<StoreInst>(I) ? 0 : I.getNumOperands() - 1));
+           IsAddressOfOne(
+               I.getOperand(isa<StoreInst>(I) ? 0 : I.getNumOperands() - 1));
   });
 }
 
