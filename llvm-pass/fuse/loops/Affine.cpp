@@ -11,9 +11,11 @@ Polynomial::Polynomial(uint64_t Number) {
 
 Polynomial Polynomial::operator+(const Polynomial &Other) const {
   Polynomial Sum = *this;
-  for (const auto &[Factors, Number] : Other.Terms)
-    if ((Sum.Terms[Factors] += Number) == 0)
+  for (const auto &[Factors, Number] : Other.Terms) {
+    Sum.Terms[Factors] += Number;
+    if (Sum.Terms[Factors] == 0)
       Sum.Terms.erase(Factors);
+  }
   return Sum;
 }
 
@@ -24,7 +26,8 @@ Polynomial Polynomial::operator*(const Polynomial &Other) const {
       auto Factors = Left;
       append_range(Factors, Right);
       sort(Factors);
-      if ((Product.Terms[Factors] += LeftNumber * RightNumber) == 0)
+      Product.Terms[Factors] += LeftNumber * RightNumber;
+      if (Product.Terms[Factors] == 0)
         Product.Terms.erase(Factors);
     }
   return Product;

@@ -162,7 +162,7 @@ void RowGroups::resolve(const LoopPlan &Plan) const {
     Choice->setArgOperand(
         LengthPerLaneOperand,
         ConstantInt::get(Choice->getType(), std::max(Plan.LengthPerLane, 1U)));
-  for (auto [Placeholders, Slot] :
+  for (const auto &[Placeholders, Slot] :
        {std::pair(findPendingWidths(Deal.K.F), Width),
         {findPendingParts(Deal.K.F), Parts}})
     for (CallInst *Pending : Placeholders) {
