@@ -147,7 +147,7 @@ Launch::Launch(const void *Location, Device &Target, int32_t NumTeams,
 /// A kernel without a grid step must count its teams for the signal. That keeps
 /// the device a microsecond longer, and saves the host about as much again.
 bool Launch::isWorthSignal() const {
-  // The first signal costs about a millisecond, for the memory that it needs.
+  // The first signal has to allocate its memory.
   constexpr uint64_t LaunchesToPayOff = 1000;
   constexpr uint32_t MostTeamsPerUnit = 16;
   static std::atomic<uint64_t> Launches;
